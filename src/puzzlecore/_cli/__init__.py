@@ -1,0 +1,83 @@
+"""The command line: parse, call the library, print. Commands import what they need as they run."""
+
+import argparse
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from puzzlecore import __version__
+from puzzlecore._cli.common import BAD_INPUT, DONE, INTERRUPTED, Parser, complain, note
+
+_GROUPS = {
+    "queens": (
+        "count, list and solve N-queens boards",
+        "queens count 12",
+        ["queens_count", "queens_boards"],
+    ),
+    "alphabet": (
+        "find the order of the letters that keeps the most words",
+        "alphabet anneal",
+        ["alphabet_anneal", "alphabet_prove", "alphabet_words"],
+    ),
+}
+_TOP_LEVEL = ["merge", "bench", "info"]
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="puzzlecore",
+        description="Fast, exact search for the N-queens and alphabet-order puzzles.",
+        epilog="examples:\n  puzzlecore queens count 12\n  puzzlecore alphabet anneal",
+    )
+    parser.add_argument("--version", action="version", version=f"puzzlecore {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, (summary, example, modules) in _GROUPS.items():
+        group = commands.add_parser(
+            name, help=summary, description=summary, epilog=f"example:\n  puzzlecore {example}"
+        )
+        group_commands = group.add_subparsers(metavar="COMMAND", required=True)
+        for module in modules:
+            importlib.import_module(f"{__name__}.{module}").add_commands(group_commands)
+    for module in _TOP_LEVEL:
+        importlib.import_module(f"{__name__}.{module}").add_commands(commands)
+    return parser
+
+
+def _run_command(args: argparse.Namespace) -> int:
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", UserWarning)
+        warnings.showwarning = lambda message, *_, **__: note(args, f"warning: {message}")
+        status: int = args.handler(args)
+    sys.stdout.flush()
+    return status
+
+
+def _discard_output() -> None:
+    """Keep Python's last flush from failing as well."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _run_command(build_parser().parse_args(argv))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return DONE
+    except MemoryError:
+        complain("out of memory")
+    except OSError as error:
+        cause = error.strerror or str(error)
+        complain(f"{error.filename}: {cause}" if error.filename else cause)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
+    except (ValueError, ImportError) as error:
+        complain(str(error))
+    return BAD_INPUT

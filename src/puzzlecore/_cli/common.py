@@ -1,0 +1,100 @@
+"""What all commands share: exit statuses, the parser, and where text goes."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeAlias
+
+from puzzlecore._arguments import quoted
+
+DONE, NO, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a later option starts the same way.
+        super().__init__(
+            formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **options
+        )
+
+    def error(self, message: str) -> NoReturn:
+        complain(f"{message} (see '{self.prog} --help')")
+        sys.exit(BAD_INPUT)
+
+
+def add_command(
+    commands: Commands,
+    name: str,
+    handler: Callable[[argparse.Namespace], int],
+    summary: str,
+    example: str,
+) -> Parser:
+    """A command with the options that all have. Its handler returns the exit status."""
+    parser = commands.add_parser(
+        name, help=summary, description=summary, epilog=f"example:\n  puzzlecore {example}"
+    )
+    parser.set_defaults(handler=handler)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--quiet", action="store_true", help="no notes and no progress bar")
+    return parser
+
+
+def integer(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a whole number") from None
+
+
+def number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a number") from None
+
+
+def _square(text: str) -> tuple[int, int]:
+    try:
+        row, column = map(int, text.split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not ROW,COLUMN, such as 0,3") from None
+    return row, column
+
+
+def add_constraints(parser: Parser) -> None:
+    for flag, name, meaning in [
+        ("--fix", "fixed", "a queen stands here"),
+        ("--block", "blocked", "no queen stands here"),
+    ]:
+        parser.add_argument(
+            flag,
+            dest=name,
+            type=_square,
+            action="append",
+            default=[],
+            metavar="R,C",
+            help=f"{meaning}; from 0, and may be repeated",
+        )
+
+
+def add_seed(parser: Parser) -> None:
+    parser.add_argument("--seed", type=integer, help="repeat a run exactly")
+
+
+def print_json(value: object) -> None:
+    import json
+
+    print(json.dumps(value))
+
+
+def note(args: argparse.Namespace, text: str) -> None:
+    if not args.quiet:
+        print(text, file=sys.stderr)
+
+
+def complain(text: str) -> None:
+    """Say what went wrong, even under --quiet, with no control code from a name or a file."""
+    safe = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    print(f"puzzlecore: {safe}", file=sys.stderr)

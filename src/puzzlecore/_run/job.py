@@ -1,0 +1,70 @@
+"""What a long job is: numbered, independent units, and a way to combine their results."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+# Tallies and paused states go into checkpoints, so they hold only what JSON gives back unchanged:
+# None, bool, int, float, str, lists, and dicts with string keys. Nobody changes one in place.
+Json: TypeAlias = Any
+
+
+class Turn(NamedTuple):
+    """What a worker is told along with a batch of units."""
+
+    stop: bytearray  # Its one byte is set when the run must end. Kernels poll it.
+    seconds: float  # After about this long, return what there is, so that it can be saved.
+    so_far: Json  # The tally of some units that all come before this batch.
+    paused: Json = None  # Where the batch's first unit left off, if it was begun.
+
+
+class Outcome(NamedTuple):
+    """What came of a batch. The loop hands out the units that are left again."""
+
+    done: int  # How many units, from the start of the batch, are finished.
+    tally: Json  # Their combined result.
+    paused: Json = None  # Where the next unit left off, if it was begun and can resume.
+
+
+class Standing(NamedTuple):
+    """Where a run stands when it ends, for whatever reason."""
+
+    tally: Json  # Of all finished units.
+    complete: bool  # Nothing is left to do, in this shard if it is one.
+    first_open: int  # Every unit before this one is finished.
+    paused: dict[int, Json]  # By unit.
+    seconds: float  # Wall time, with that of the runs that it resumed.
+
+
+class Job(ABC):
+    """A long job. It is pickled for other processes, and shared by the threads of each."""
+
+    kind: ClassVar[str]
+    scheme: str  # Names the numbering of units and the meaning of tallies. Fixed once released.
+    units: int | None  # None when the job goes on until it is stopped.
+    quick = False  # Over so soon that starting a thread would cost more than it saves.
+
+    @abstractmethod
+    def parameters(self) -> dict[str, Json]:
+        """All that decides the result. A checkpoint resumes only a job with equal parameters."""
+
+    @abstractmethod
+    def work(self, units: range, turn: Turn) -> Outcome:
+        """Do the units in order. The range has a step when the run is a shard."""
+
+    @staticmethod
+    @abstractmethod
+    def empty() -> Json:
+        """The tally of no units."""
+
+    @staticmethod
+    @abstractmethod
+    def combine(first: Json, second: Json) -> Json:
+        """The tally of two disjoint sets of units. It is associative and commutative."""
+
+    def settled(self, tally: Json) -> bool:
+        """Whether the units after those in the tally are not needed.
+
+        `work` must end its batch at the unit that settles it, so that the result does not depend
+        on how units were batched.
+        """
+        return False
