@@ -35,6 +35,15 @@ class Standing(NamedTuple):
     seconds: float  # Wall time, with that of the runs that it resumed.
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C ended a run, after its workers stopped."""
+
+    def __init__(self, standing: Standing, saved: bool) -> None:
+        super().__init__()
+        self.standing = standing
+        self.saved = saved  # Whether a checkpoint holds all of it.
+
+
 class Job(ABC):
     """A long job. It is pickled for other processes, and shared by the threads of each."""
 

@@ -1,0 +1,102 @@
+"""The bytes of a checkpoint: a line with the version, a line of JSON, and a checksum."""
+
+import hashlib
+import json
+import re
+from typing import Any, NamedTuple
+
+from puzzlecore._errors import CheckpointError
+from puzzlecore._run.job import Json
+from puzzlecore._run.ledger import Piece
+from puzzlecore._run.options import Shard
+
+MAGIC = b"puzzlecore checkpoint "
+VERSION = 1
+
+
+class Record(NamedTuple):
+    kind: str
+    scheme: str
+    parameters: dict[str, Json]
+    units: int | None
+    shard: Shard
+    complete: bool
+    seconds: float
+    pieces: list[Piece]
+    paused: list[tuple[int, Json]]
+
+    def difference(self, other: "Record") -> str | None:
+        """In what way the other record is of another job, if it is."""
+        mine, theirs = (
+            {"kind": record.kind, **record.parameters, "scheme": record.scheme}
+            | {"number of units": record.units}
+            for record in (self, other)
+        )
+        for name in (*mine, *theirs):
+            if mine.get(name) != theirs.get(name):
+                if name == "words_sha256":
+                    return "its word list differs"
+                found, wanted = (ascii(side.get(name))[:60] for side in (mine, theirs))
+                return f"its {ascii(name)[1:-1]} is {found}, not {wanted}"
+        return None
+
+
+def _checksum(content: bytes) -> bytes:
+    return b"sha256 " + hashlib.sha256(content).hexdigest().encode()
+
+
+def sealed(body: bytes) -> bytes:
+    content = b"%b%d\n%b\n" % (MAGIC, VERSION, body)
+    return content + _checksum(content) + b"\n"
+
+
+def encode(record: Record) -> bytes:
+    return sealed(json.dumps(record._asdict(), separators=(",", ":")).encode())
+
+
+def decode(data: bytes, name: str) -> Record:
+    if not data.startswith(MAGIC):
+        if MAGIC.startswith(data):
+            raise CheckpointError(f"{name} is empty or damaged; remove it to start again")
+        raise CheckpointError(f"{name} holds something other than a checkpoint")
+    version = re.match(rb"(\d{1,9})\n", data[len(MAGIC) :])
+    if version and int(version[1]) > VERSION:
+        raise CheckpointError(
+            f"{name} has format {int(version[1])}, from a newer release; upgrade puzzlecore"
+        )
+    lines = data.split(b"\n")
+    if len(lines) != 4 or sealed(lines[1]) != data:
+        raise CheckpointError(f"{name} is damaged: its checksum does not match")
+    try:
+        return _checked(json.loads(lines[1]))
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise CheckpointError(f"{name} is damaged: its fields make no sense") from None
+
+
+def _typed(value: Any, *types: type) -> Any:
+    if type(value) not in types:
+        raise TypeError
+    return value
+
+
+def _checked(fields: Any) -> Record:
+    part, parts = fields["shard"]
+    record = Record(
+        kind=_typed(fields["kind"], str),
+        scheme=_typed(fields["scheme"], str),
+        parameters=_typed(fields["parameters"], dict),
+        units=_typed(fields["units"], int, type(None)),
+        shard=Shard(_typed(part, int), _typed(parts, int)),
+        complete=_typed(fields["complete"], bool),
+        seconds=_typed(fields["seconds"], float),
+        pieces=[Piece(_typed(a, int), _typed(b, int), tally) for a, b, tally in fields["pieces"]],
+        paused=[(_typed(position, int), state) for position, state in fields["paused"]],
+    )
+    if not 0 <= part < parts:
+        raise ValueError
+    size = record.shard.size(record.units)
+    edges = [0, *(edge for piece in record.pieces for edge in piece[:2])]
+    edges += [] if size is None else [size]
+    if edges != sorted(edges):
+        raise ValueError
+    return record
