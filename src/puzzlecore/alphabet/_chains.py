@@ -1,16 +1,22 @@
 """A word list as the kernels see it: distinct chains of small integers, with weights."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+_NO_CODE = 255
+
 
 @dataclass(frozen=True, eq=False)
 class Chains:
-    """Equal word lists give equal chains, in whatever order their words came."""
+    """Equal word lists give equal chains, in whatever order their words came.
+
+    Checkpoints and seeds rest on this form, so it must never change: letters go by how many chains
+    have them, ties by the code point of the small letter, and chains are sorted by their codes.
+    """
 
     letters: str  # As orders show them, the commonest first. A letter's code is its index.
     codes: NDArray[np.uint8]  # Chain i is codes[starts[i]:starts[i + 1]], and repeats no letter.
@@ -29,3 +35,54 @@ class Chains:
         for part in (self.starts.astype("<i8"), self.weights.astype("<i8"), self.codes):
             digest.update(part.tobytes())
         return digest.hexdigest()
+
+    def kept(self, order: list[int]) -> NDArray[np.bool_]:
+        """Which chains an order of codes keeps. Those with a letter that it lacks are lost."""
+        place_of = bytearray([_NO_CODE] * 256)
+        for place, code in enumerate(order):
+            place_of[code] = place
+        places = np.frombuffer(self.codes.tobytes().translate(place_of), np.uint8)
+        faults = np.zeros(len(places), np.bool_)
+        np.less(places[1:], places[:-1], out=faults[1:])
+        faults[self.starts[:-1]] = False
+        faults |= places == _NO_CODE
+        return ~np.logical_or.reduceat(faults, self.starts[:-1])
+
+
+def build_chains(
+    words: Mapping[str, int], letters: str, show: Callable[[str], str]
+) -> tuple[Chains, NDArray[np.intp]]:
+    """The chains of words that some order keeps, and the index of each word's chain.
+
+    `letters` has the words' letters in code-point order.
+    """
+    spelled = _collapsed(words, letters)
+    counts = np.bincount(np.frombuffer(b"".join(set(spelled)), np.uint8))
+    commonest = np.argsort(-counts, kind="stable")
+    recode = bytes.maketrans(bytes(commonest.tolist()), bytes(range(len(letters))))
+    spelled = [chain.translate(recode) for chain in spelled]
+
+    by_chain = sorted(range(len(spelled)), key=spelled.__getitem__)
+    ranked = np.array(spelled, dtype=object)[by_chain]
+    is_first = np.append(True, ranked[1:] != ranked[:-1])
+    chain_of_word = np.empty(len(spelled), np.intp)
+    chain_of_word[by_chain] = np.cumsum(is_first) - 1
+
+    distinct = ranked[is_first].tolist()
+    weights = np.fromiter(words.values(), np.int64, len(words))[by_chain]
+    chains = Chains(
+        letters="".join(show(letters[index]) for index in commonest),
+        codes=np.frombuffer(b"".join(distinct), np.uint8).copy(),
+        starts=np.cumsum([0, *map(len, distinct)], dtype=np.int64),
+        weights=np.add.reduceat(weights, np.flatnonzero(is_first)),
+    )
+    return chains, chain_of_word
+
+
+def _collapsed(words: Iterable[str], letters: str) -> list[bytes]:
+    """Each word's chain, as indexes into `letters`."""
+    index_of = np.full(ord(letters[-1]) + 1, _NO_CODE, np.uint8)
+    index_of[list(map(ord, letters))] = range(len(letters))
+    indexes = index_of[np.frombuffer("\n".join(words).encode("utf-32-le"), "<u4")]
+    single = indexes[np.append(True, indexes[1:] != indexes[:-1])]
+    return single.tobytes().split(bytes([_NO_CODE]))

@@ -1,0 +1,219 @@
+"""Sort entries into words and the rest, without making a string of one that is left out.
+
+Nine words in ten of a large list have a letter that returns. Spelling each through a table, and
+remembering only a hash of those, keeps both time and memory near those of the words that remain.
+"""
+
+from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+
+from unicodedata import category
+
+cdef enum:
+    CODE_POINTS = 0x110000
+    FIRST_SLOTS = 1024
+
+cdef enum Trait:
+    KNOWN = 1  # The rest of this Character has been filled in.
+    NOT_LETTER = 2
+    NOT_IN_ALPHABET = 4
+    JOINS = 8  # It may merge with its neighbours, so the entry must be spelled as a whole.
+    TURKISH = 16
+    CAPITAL_I = 32
+    RETURNS = 64  # Of an entry only: a letter comes back after another.
+
+cdef struct Character:
+    uint32_t letter
+    uint16_t traits
+    uint16_t in_list  # As a letter: whether a word that remains has it.
+    uint64_t last_word  # As a letter: the number of the last word that had it.
+
+
+cdef class HashSet:
+    """Nonzero 64-bit hashes, by open addressing. A collision only miscounts a repeat."""
+
+    cdef uint64_t* slots
+    cdef size_t capacity, count
+
+    def __cinit__(self):
+        self.resize(FIRST_SLOTS)
+
+    def __dealloc__(self):
+        PyMem_Free(self.slots)
+
+    cdef inline uint64_t* slot_for(self, uint64_t value) noexcept:
+        cdef size_t at = (value >> 1) & (self.capacity - 1)
+        while self.slots[at] != 0 and self.slots[at] != value:
+            at = (at + 1) & (self.capacity - 1)
+        return &self.slots[at]
+
+    cdef int resize(self, size_t capacity) except -1:
+        cdef uint64_t* old = self.slots
+        cdef uint64_t* new = <uint64_t*>PyMem_Calloc(capacity, sizeof(uint64_t))
+        cdef size_t at, old_capacity = self.capacity
+        if new == NULL:
+            raise MemoryError
+        self.slots, self.capacity = new, capacity
+        for at in range(old_capacity):
+            if old[at] != 0:
+                self.slot_for(old[at])[0] = old[at]
+        PyMem_Free(old)
+        return 0
+
+    cdef int add(self, uint64_t value) except -1:
+        """Whether the value is new."""
+        cdef uint64_t* slot = self.slot_for(value)
+        if slot[0] != 0:
+            return False
+        slot[0] = value
+        self.count += 1
+        if 3 * self.count > 2 * self.capacity:
+            self.resize(2 * self.capacity)
+        return True
+
+
+cdef class Sieve:
+    """Collects the words among entries, and counts the others by cause."""
+
+    cdef object spelling
+    cdef Character* characters
+    cdef uint32_t* word
+    cdef Py_ssize_t length, room
+    cdef uint64_t word_number
+    cdef uint32_t traits_met
+    cdef HashSet never_kept_hashes
+    cdef readonly dict words, examples
+    cdef readonly set letters
+    cdef readonly Py_ssize_t other_characters, other_letters, repeats, never_kept
+
+    def __cinit__(self, spelling):
+        self.spelling = spelling
+        self.words, self.examples, self.letters = {}, {}, set()
+        self.never_kept_hashes = HashSet()
+        self.characters = <Character*>PyMem_Calloc(CODE_POINTS, sizeof(Character))
+        if self.characters == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        PyMem_Free(self.characters)
+        PyMem_Free(self.word)
+
+    @property
+    def mixes_dotted_and_dotless(self):
+        return self.traits_met & TURKISH != 0 and self.traits_met & CAPITAL_I != 0
+
+    def add(self, list entries not None, list weights):
+        """Sift entries, each with its weight. Without weights, a word weighs 1 however often."""
+        cdef Py_ssize_t index
+        if weights is not None and len(weights) != len(entries):
+            raise ValueError("each entry needs one weight")
+        for index in range(len(entries)):
+            self.sift(entries[index], None if weights is None else weights[index])
+
+    cdef int sift(self, str entry, weight) except -1:
+        cdef uint32_t traits = self.spell(entry)
+        self.traits_met |= traits
+        if traits & JOINS:
+            traits = self.spell(self.spelling.spell(entry))
+        if traits & NOT_LETTER or (self.length == 0 and len(entry) > 0):
+            self.other_characters += 1
+            self.remember("other_characters", self.other_characters, entry)
+        elif traits & NOT_IN_ALPHABET:
+            self.other_letters += 1
+            self.remember("other_letters", self.other_letters, entry)
+        elif traits & RETURNS:
+            if self.never_kept_hashes.add(self.hash()):
+                self.never_kept += 1
+            else:
+                self.repeats += 1
+        elif self.length > 0:
+            self.keep(weight)
+        return 0
+
+    cdef int keep(self, weight) except -1:
+        word = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, self.word, self.length)
+        if word not in self.words:
+            self.words[word] = 1 if weight is None else weight
+            self.note_letters()
+            return 0
+        self.repeats += 1
+        if weight is not None:
+            self.words[word] += weight
+        return 0
+
+    cdef int note_letters(self) except -1:
+        cdef Py_ssize_t at
+        cdef Character* letter
+        for at in range(self.length):
+            letter = &self.characters[self.word[at]]
+            if not letter.in_list:
+                letter.in_list = True
+                self.letters.add(chr(self.word[at]))
+        return 0
+
+    cdef int remember(self, str cause, Py_ssize_t count, str entry) except -1:
+        if count == 1:
+            self.examples[cause] = entry
+        return 0
+
+    cdef uint32_t spell(self, str entry) except? 0:
+        """Write the entry's letters to `word`, and return the traits of all its characters."""
+        cdef Py_UCS4 point
+        cdef Character* character
+        cdef uint32_t traits = KNOWN, previous = 0
+        cdef Py_ssize_t length = 0
+        self.make_room(len(entry))
+        self.word_number += 1
+        for point in entry:
+            character = &self.characters[<uint32_t>point]
+            if not character.traits:
+                self.learn(point)
+            traits |= character.traits
+            self.word[length] = character.letter
+            length += 1
+            if character.letter != previous:
+                previous = character.letter
+                if self.characters[previous].last_word == self.word_number:
+                    traits |= RETURNS
+                self.characters[previous].last_word = self.word_number
+        self.length = length
+        return traits
+
+    cdef int make_room(self, Py_ssize_t length) except -1:
+        cdef uint32_t* word
+        if length > self.room:
+            word = <uint32_t*>PyMem_Realloc(self.word, length * sizeof(uint32_t))
+            if word == NULL:
+                raise MemoryError
+            self.word, self.room = word, length
+        return 0
+
+    cdef int learn(self, Py_UCS4 point) except -1:
+        cdef str written = chr(point)
+        cdef str letter = self.spelling.spell(written)
+        cdef uint32_t traits = KNOWN
+        # Korean letters join into syllables, though they are not marks.
+        if len(letter) != 1 or category(written)[0] == "M" or "\u1100" <= written <= "\u11ff":
+            traits |= JOINS
+        if len(letter) != 1:
+            letter = written
+        if category(letter)[0] not in "LM":
+            traits |= NOT_LETTER
+        if self.spelling.alphabet is not None and letter not in self.spelling.alphabet:
+            traits |= NOT_IN_ALPHABET
+        if written in "ıİ":
+            traits |= TURKISH
+        if written == "I":
+            traits |= CAPITAL_I
+        self.characters[<uint32_t>point].letter = ord(letter)
+        self.characters[<uint32_t>point].traits = <uint16_t>traits
+        return 0
+
+    cdef uint64_t hash(self) noexcept:
+        cdef uint64_t value = 0
+        cdef Py_ssize_t at
+        for at in range(self.length):
+            value = (value ^ self.word[at]) * 0x9E3779B97F4A7C15ULL
+            value ^= value >> 32
+        return value | 1

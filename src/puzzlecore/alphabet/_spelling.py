@@ -1,0 +1,87 @@
+"""What a letter is: how text in either case and any normal form becomes lower-case letters."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from dataclasses import dataclass
+
+from puzzlecore._arguments import quoted
+
+MOST_LETTERS = 120
+
+# The accents of Latin, Greek and Cyrillic, and the optional points of Hebrew and Arabic. The marks
+# of other scripts, such as the vowels of Hindi and Thai, spell the word and must stay.
+_ACCENTS = re.compile(
+    "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f"
+    "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u064b-\u065f\u0670]"
+)
+
+
+def is_letter(char: str) -> bool:
+    return unicodedata.category(char)[0] in "LM"
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """The rules by which one list is read."""
+
+    alphabet: frozenset[str] | None = None  # In lower case. None allows every letter.
+    fold_accents: bool = False
+    dotless: bool = False  # Whether I is the capital of ı, as in Turkish.
+
+    @classmethod
+    def of(cls, letters: str | None, fold_accents: bool) -> "Spelling":
+        if letters is None:
+            return cls(None, bool(fold_accents))
+        if not isinstance(letters, str):
+            raise TypeError(f"letters must be a string, such as 'abc', not {quoted(letters)}")
+        if not letters or not all(map(is_letter, letters)):
+            raise ValueError(f"letters must list each letter and no more, not {quoted(letters)}")
+        dotless = "ı" in letters or {"I", "İ"} <= set(_composed(letters))
+        rules = cls(None, bool(fold_accents), dotless)
+        # A mark may be a letter of its own or part of the one before it: allow both.
+        alphabet = frozenset(rules.spell(letters) + "".join(map(rules.spell, letters)))
+        return cls(alphabet, rules.fold_accents, dotless)
+
+    def lower(self, text: str) -> str:
+        text = _composed(text).replace("İ", "i")
+        if self.dotless:
+            text = text.replace("I", "ı")
+        # Some small letters compose with a mark where their capitals do not.
+        return _composed(text.lower().replace("ς", "σ"))
+
+    def spell(self, entry: str) -> str:
+        """The entry as a list holds it."""
+        word = self.lower(entry)
+        if self.fold_accents:
+            return _composed(_ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+        return word
+
+    def show(self, letter: str) -> str:
+        """The capital, if it reads back as the same letter."""
+        capital = "İ" if self.dotless and letter == "i" else letter.upper()
+        return capital if len(capital) == 1 and self.lower(capital) == letter else letter
+
+    def letters_of(self, order: str, known: Container[str]) -> list[str]:
+        """The letters of an order in lower case, for a list whose own letters are `known`."""
+        if not isinstance(order, str):
+            raise TypeError(f"an order must be a string of letters, not {quoted(order)}")
+        letters: list[str] = []
+        # Normalising the whole order would join or swap marks that are letters of their own.
+        for char in "".join(map(self.lower, order.replace("I\u0307", "İ"))):
+            if not is_letter(char):
+                raise ValueError(f"the order has {quoted(char)}, which is not a letter")
+            if letters and char not in known and len(joined := _composed(letters[-1] + char)) == 1:
+                letters[-1] = joined
+            else:
+                letters.append(char)
+        seen = set()
+        for letter in letters:
+            if letter in seen:
+                raise ValueError(f"the order repeats a letter: it has {self.show(letter)} twice")
+            seen.add(letter)
+        return letters
