@@ -8,6 +8,8 @@ from puzzlecore._arguments import quoted, whole_number
 Square: TypeAlias = tuple[int, int]
 Squares: TypeAlias = Iterable[Sequence[int]]
 
+LARGEST_SEARCH = 64  # A search keeps each row in one machine word.
+
 
 def checked_squares(name: str, squares: Squares, n: int) -> list[Square]:
     """The distinct squares in sorted order, if all are (row, column) pairs on the board."""
@@ -54,3 +56,38 @@ def allowed_columns(n: int, fixed: Iterable[Square], blocked: Iterable[Square]) 
             attacked = queen | queen << distance | queen >> distance
             allowed[other] &= ~attacked if distance else queen
     return allowed
+
+
+def rows_crowd_each_other(allowed: list[int]) -> bool:
+    """Whether some rows have fewer columns, or diagonals, between them than they have queens.
+
+    There is then no solution, but a search would try every way to seat all but one of them.
+    """
+    n = len(allowed)
+    rising = [mask << row for row, mask in enumerate(allowed)]
+    falling = [mask << n - row for row, mask in enumerate(allowed)]
+    return not all(map(_each_can_have_its_own_bit, [allowed, rising, falling]))
+
+
+def _each_can_have_its_own_bit(masks: list[int]) -> bool:
+    """Bipartite matching, by augmenting paths."""
+    owners: dict[int, int] = {}
+    taken = tried = 0
+
+    def seat(row: int) -> bool:
+        nonlocal taken, tried
+        while untried := masks[row] & ~tried:
+            choices = untried & ~taken or untried
+            bit = choices & -choices
+            tried |= bit
+            if not taken & bit or seat(owners[bit]):
+                owners[bit] = row
+                taken |= bit
+                return True
+        return False
+
+    for row in range(len(masks)):
+        tried = 0
+        if not seat(row):
+            return False
+    return True

@@ -1,0 +1,82 @@
+"""`queens check`: read boards, and say which queens attack each other."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from puzzlecore._cli.common import DONE, NO, note, print_json
+
+if TYPE_CHECKING:
+    from puzzlecore.queens._reading import Reading
+
+_MOST_NAMED = 20  # Conflicts or boards. --json gives them all.
+
+
+def check(args: argparse.Namespace) -> int:
+    report = _report_json if args.json else _report_text
+    return DONE if report(_readings(args)) else NO
+
+
+def _readings(args: argparse.Namespace) -> Iterator["Reading"]:
+    from puzzlecore.queens._reading import read_boards
+
+    if args.file == "-" and sys.stdin is None:
+        raise ValueError("standard input is closed; name a file")
+    if args.file == "-" and sys.stdin.isatty():
+        note(args, "type or paste a board, then end the input (Ctrl-D, or Ctrl-Z on Windows)")
+    noted = False
+    with open(0, "rb", closefd=False) if args.file == "-" else open(args.file, "rb") as stream:
+        for reading in read_boards(stream):
+            if reading.from_one and not noted:
+                n = len(reading.board)
+                note(args, f"note: read the columns as numbered 1 to {n}; the report counts from 0")
+                noted = True
+            yield reading
+
+
+def _report_json(readings: Iterable["Reading"]) -> bool:
+    all_valid = True
+    for reading in readings:
+        conflicts = reading.board.conflicts()
+        print_json({"valid": not conflicts, "conflicts": conflicts})
+        all_valid &= not conflicts
+    return all_valid
+
+
+def _report_text(readings: Iterable["Reading"]) -> bool:
+    boards = failures = n = 0
+    named: list[Reading] = []
+    for reading in readings:
+        boards, n = boards + 1, len(reading.board)
+        if not reading.board.is_solution:
+            failures += 1
+            if len(named) < _MOST_NAMED:
+                named.append(reading)
+    if not failures:
+        one = f"a solution of the {n}x{n} board"
+        print("valid:", one if boards == 1 else f"all {boards:,} boards are solutions")
+    elif boards == 1:
+        conflicts = named[0].board.conflicts()
+        print(f"invalid: not a solution of the {n}x{n} board")
+        _print_some([_attack(named[0], *pair) for pair in conflicts[:_MOST_NAMED]], len(conflicts))
+    else:
+        print(f"invalid: {failures:,} of {boards:,} boards")
+        firsts = [
+            f"line {each.line:,}: {_attack(each, *each.board.conflicts()[0])}" for each in named
+        ]
+        _print_some(firsts, failures)
+    return not failures
+
+
+def _attack(reading: "Reading", upper: int, lower: int) -> str:
+    board = reading.board
+    line = "column" if board[upper] == board[lower] else "diagonal"
+    return f"the queens at ({upper}, {board[upper]}) and ({lower}, {board[lower]}) share a {line}"
+
+
+def _print_some(lines: list[str], total: int) -> None:
+    for line in lines:
+        print(f"  {line}")
+    if total > len(lines):
+        print(f"  and {total - len(lines):,} more, which --json lists")

@@ -1,0 +1,245 @@
+"""Read boards as people write them, and as `queens list` and `queens solve` print them.
+
+Text becomes rows, a row being a line or the inside of a pair of brackets. The shape of a row then
+says whether it is a whole board, or a part of one along with its neighbours.
+"""
+
+import codecs
+import enum
+import io
+import itertools
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from puzzlecore._arguments import quoted
+from puzzlecore.queens._board import LARGEST_BOARD, Board, unchecked_board
+
+_LONGEST_RECORD = 16 * LARGEST_BOARD  # In characters.
+_LONGEST_NUMBER = 32
+
+_COLOURS = re.compile(r"\x1b\[[0-9;]{0,40}m")
+_REMARK = re.compile(r"(?:#|//|```).*|\+[-+=]*\+")
+_NAME = re.compile(r"[^\W\d][\w ]{0,40}[:=]")
+_WRAPPERS = re.compile(r"(?:Board|(?:np\.)?array)(?=\()|dtype=\w{1,8}")
+_NUMPY_SCALAR = re.compile(r"np\.u?int\d{1,2}\((\d{1,32})\)")
+_INNERMOST = re.compile(r"\[([^][]*)\]")
+_QUOTED = re.compile(r'"([^"]*)"')
+_GRID_ROW = re.compile(r"[Q.]+")
+_WHOLE_NUMBERS = re.compile(r"[0-9 ]*")
+_DECIMAL = re.compile(r"[0-9]+(?:\.[0-9]+(?:[eE]\+?[0-9]+)?)?")
+
+_PUNCTUATION = str.maketrans("({)}'“”‘’", '[[]]"""""', "\ufeff\u200b\ufe0e\ufe0f")
+_SEPARATORS = str.maketrans(',;|\t"', "     ")
+_SQUARES = str.maketrans("q♕♛_-·•–—−□■", "QQQ" + "." * 9, " ")
+
+
+class Reading(NamedTuple):
+    board: Board
+    line: int
+    from_one: bool  # The text numbered the columns from 1. The board counts from 0 all the same.
+
+
+class _Shape(enum.Enum):
+    BOARD = enum.auto()
+    GRID_ROW = enum.auto()
+    BITS = enum.auto()  # Only 0 and 1: a row of a grid, unless it stands alone.
+    SINGLE = enum.auto()
+    PAIR = enum.auto()
+
+
+class _Row(NamedTuple):
+    line: int
+    shape: _Shape
+    numbers: list[int]  # For a row of a grid, 1 is a queen and 0 an empty square.
+
+
+def read_boards(stream: io.BufferedReader) -> Iterator[Reading]:
+    """Each board in turn. Whatever is not a board is a ValueError that names its line."""
+    rows = (row for line, text in _records(stream) for row in _rows(line, text))
+    found = False
+    for shape, group in itertools.groupby(rows, lambda row: row.shape):
+        yield from _READERS[shape](group)
+        found = True
+    if not found:
+        raise ValueError("the input holds no board")
+
+
+def _fault(line: int, cause: str) -> ValueError:
+    return ValueError(f"line {line:,}: {cause}")
+
+
+def _encoding(start: bytes) -> str:
+    """Without a byte-order mark, wide text gives itself away by its zero bytes, as JSON does."""
+    if start.startswith(codecs.BOM_UTF8) or len(start) < 2:
+        return "utf-8"
+    return json.detect_encoding(start)
+
+
+def _records(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:
+    """Each line that says something, joined to the next ones while a bracket is open."""
+    text = io.TextIOWrapper(stream, _encoding(stream.peek(4)[:4]), errors="replace")
+    parts: list[str] = []
+    first = depth = length = 0
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(_LONGEST_RECORD + 1), ""), 1):
+            first, length = (first, length + len(line)) if parts else (number, len(line))
+            if length > _LONGEST_RECORD:
+                raise _fault(first, f"too long for a board of up to {LARGEST_BOARD:,} queens")
+            if "\0" in line:
+                raise _fault(number, "this is not text")
+            if line := _REMARK.sub("", _COLOURS.sub("", line)).strip():
+                parts.append(line)
+                depth += sum(map(line.count, "[({")) - sum(map(line.count, "])}"))
+                if depth <= 0:
+                    yield first, " ".join(parts)
+                    parts, depth = [], 0
+    finally:
+        if not stream.closed:
+            text.detach()
+    if parts:
+        raise _fault(first, "a bracket is never closed")
+
+
+def _rows(line: int, text: str) -> Iterator[_Row]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+    if "{" in text and ":" in text:
+        text = _board_in_json(line, text.lstrip("\ufeff"))
+    elif name := _NAME.match(text):
+        text = text[name.end() :]
+    text = _WRAPPERS.sub("", _NUMPY_SCALAR.sub(r"\1", text)).translate(_PUNCTUATION)
+    if "[" not in text:
+        if text.translate(_SEPARATORS).strip():
+            yield _row(line, text)
+        return
+    if rest := _INNERMOST.sub("", text).translate(_SEPARATORS).strip("[] ."):
+        raise _fault(line, f"{quoted(rest)} stands outside the brackets of a board")
+    for inside in _INNERMOST.findall(text):
+        strings = _QUOTED.findall(inside)
+        is_grid = strings and all(len(each) > 1 and _squares(each) for each in strings)
+        for each in strings if is_grid else [inside]:
+            yield _row(line, each)
+
+
+def _board_in_json(line: int, text: str) -> str:
+    try:
+        record = json.loads(text)
+        board = record.get("board") if isinstance(record, dict) else None
+        if isinstance(board, list):
+            return json.dumps(board, ensure_ascii=False)
+    except (ValueError, RecursionError):
+        raise _fault(line, "this is not valid JSON") from None
+    raise _fault(line, 'the JSON has no list under the key "board"')
+
+
+def _squares(text: str) -> str | None:
+    """A row of a grid with Q and . alone, if the text is one."""
+    squares = text.translate(_SEPARATORS).translate(_SQUARES)
+    return squares if _GRID_ROW.fullmatch(squares) else None
+
+
+def _row(line: int, text: str) -> _Row:
+    spaced = text.translate(_SEPARATORS)
+    plain = _WHOLE_NUMBERS.fullmatch(spaced)
+    if not plain and (squares := _squares(text)):
+        _refuse_too_many(line, len(squares))
+        return _Row(line, _Shape.GRID_ROW, [square == "Q" for square in squares])
+    words = spaced.split(maxsplit=LARGEST_BOARD)
+    _refuse_too_many(line, len(words))
+    if plain and max(map(len, words), default=0) <= _LONGEST_NUMBER:
+        numbers = list(map(int, words))
+    else:
+        numbers = [_number(line, word) for word in words]
+    if len(numbers) in (1, 2):
+        return _Row(line, _Shape.SINGLE if len(numbers) == 1 else _Shape.PAIR, numbers)
+    return _Row(line, _Shape.BITS if numbers and max(numbers) <= 1 else _Shape.BOARD, numbers)
+
+
+def _refuse_too_many(line: int, queens: int) -> None:
+    if queens > LARGEST_BOARD:
+        raise _fault(line, f"a board holds at most {LARGEST_BOARD:,} queens")
+
+
+def _number(line: int, word: str) -> int:
+    """Spreadsheets and NumPy write 3 as 3.0, or as 3.000e+00."""
+    if len(word) <= _LONGEST_NUMBER and _DECIMAL.fullmatch(word) and float(word).is_integer():
+        return int(float(word))
+    raise _fault(line, f"{quoted(word)} is neither a column's number nor squares such as Q and .")
+
+
+def _reading(line: int, columns: list[int]) -> Reading:
+    n = len(columns)
+    least, most = min(columns, default=0), max(columns, default=-1)
+    if most < n:
+        return Reading(unchecked_board(columns), line, from_one=False)
+    if least >= 1 and most == n:
+        return Reading(unchecked_board(column - 1 for column in columns), line, from_one=True)
+    raise _fault(
+        line,
+        f"column {quoted(most)} is off the {n}x{n} board, "
+        f"whose columns are either 0 to {n - 1} or 1 to {n}",
+    )
+
+
+def _one_board_each(rows: Iterable[_Row]) -> Iterator[Reading]:
+    return (_reading(row.line, row.numbers) for row in rows)
+
+
+def _grids(rows: Iterator[_Row]) -> Iterator[Reading]:
+    for first in rows:
+        n = len(first.numbers)
+        columns = []
+        for line, _, squares in itertools.chain([first], itertools.islice(rows, n - 1)):
+            if len(squares) != n:
+                raise _fault(line, f"this row's width is {len(squares):,}, the first row's {n:,}")
+            if (queens := sum(squares)) != 1:
+                raise _fault(line, f"this row has {queens:,} queens, and a board has one in each")
+            columns.append(squares.index(1))
+        if len(columns) < n:
+            raise _fault(first.line, f"this grid is {n:,} wide but {len(columns):,} high")
+        yield _reading(first.line, columns)
+
+
+def _grids_of_bits(rows: Iterator[_Row]) -> Iterator[Reading]:
+    start = list(itertools.islice(rows, 2))
+    if len(start) == 2 and any(sum(row.numbers) == 1 for row in start):
+        return _grids(itertools.chain(start, rows))
+    return _one_board_each(itertools.chain(start, rows))
+
+
+def _all_of(rows: Iterator[_Row]) -> tuple[int, list[list[int]]]:
+    first = next(rows)
+    numbers = [first.numbers, *(row.numbers for row in itertools.islice(rows, LARGEST_BOARD))]
+    _refuse_too_many(first.line, len(numbers))
+    return first.line, numbers
+
+
+def _one_column_a_line(rows: Iterator[_Row]) -> Iterator[Reading]:
+    line, numbers = _all_of(rows)
+    yield _reading(line, [column for (column,) in numbers])
+
+
+def _one_square_a_pair(rows: Iterator[_Row]) -> Iterator[Reading]:
+    line, pairs = _all_of(rows)
+    if len(pairs) == 1:
+        yield _reading(line, pairs[0])
+        return
+    pairs.sort()
+    origin = min(pairs[0][0], 1)
+    if any(row != expected for expected, (row, _) in enumerate(pairs, origin)):
+        raise _fault(line, "these (row, column) pairs do not name each row once")
+    if any(not 0 <= column - origin < len(pairs) for _, column in pairs):
+        raise _fault(line, "one of these (row, column) pairs is off the board")
+    yield Reading(unchecked_board(column - origin for _, column in pairs), line, origin == 1)
+
+
+_READERS: dict[_Shape, Callable[[Iterator[_Row]], Iterator[Reading]]] = {
+    _Shape.BOARD: _one_board_each,
+    _Shape.GRID_ROW: _grids,
+    _Shape.BITS: _grids_of_bits,
+    _Shape.SINGLE: _one_column_a_line,
+    _Shape.PAIR: _one_square_a_pair,
+}
