@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlecore.alphabet._losses import ORDERS_ABREAST, add_pair_losses, add_place_losses
+
 _NO_CODE = 255
 
 
@@ -47,6 +49,25 @@ class Chains:
         faults[self.starts[:-1]] = False
         faults |= places == _NO_CODE
         return ~np.logical_or.reduceat(faults, self.starts[:-1])
+
+    def pair_losses(self) -> NDArray[np.int64]:
+        """The weight that is lost when the row's code stands before the column's."""
+        losses = np.zeros((len(self.letters), len(self.letters)), np.int64)
+        add_pair_losses(self.codes, self.starts, self.weights, losses)
+        return losses
+
+    def place_losses(self, places: NDArray[np.uint8]) -> NDArray[np.int64]:
+        """The weight that each order loses at each place. Order i has code c at places[i, c]."""
+        orders, size = places.shape
+        abreast = np.zeros((size, ORDERS_ABREAST), np.uint8)
+        abreast[:, :orders] = places.T
+        losses = np.zeros((ORDERS_ABREAST, size + 1), np.int64)
+        add_place_losses(self.codes, self.starts, self.weights, abreast, losses)
+        return losses[:orders, :size]
+
+    def having(self, codes: list[int]) -> NDArray[np.bool_]:
+        """Which chains have one of these letters."""
+        return np.logical_or.reduceat(np.isin(self.codes, codes), self.starts[:-1])
 
 
 def build_chains(

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from puzzlecore._arguments import quoted, whole_number
+from puzzlecore._errors import WordFileError
 from puzzlecore.alphabet._sieve import Sieve
 from puzzlecore.alphabet._spelling import MOST_LETTERS, Spelling
 
@@ -44,6 +45,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def printable(text: str) -> str:
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
 def batches_of(words: Iterable[Any]) -> Iterator[Batch]:
     """Check and batch strings, or a mapping from strings to weights."""
     remaining = iter(words)
@@ -58,23 +63,21 @@ def batches_of(words: Iterable[Any]) -> Iterator[Batch]:
         yield Batch([str.__str__(word).strip() for word in given], weights)
 
 
-def collect(
-    batches: Iterable[Batch], spelling: Spelling, error: type[ValueError] = ValueError
-) -> Collected:
+def collect(batches: Iterable[Batch], spelling: Spelling) -> Collected:
     sieve = Sieve(spelling)
     for batch in batches:
         sieve.add(*batch)
         if len(sieve.letters) > MOST_LETTERS:
-            raise error(
+            raise WordFileError(
                 f"the words have {len(sieve.letters):,} letters or more, and the limit is "
                 f"{MOST_LETTERS}; name the alphabet with --letters, or try --fold-accents"
             )
     skipped = {cause: count for cause in _CAUSES if (count := getattr(sieve, cause))}
     left_out = _left_out(skipped, sieve.examples)
     if not sieve.words:
-        raise error(f"no usable word{left_out or ': the list is empty'}")
+        raise WordFileError(f"no usable word{left_out or ': the list is empty'}")
     if sum(sieve.words.values()) >= WEIGHT_LIMIT:
-        raise error(f"the weights must add up to less than 2^53 ({WEIGHT_LIMIT:,})")
+        raise WordFileError(f"the weights must add up to less than 2^53 ({WEIGHT_LIMIT:,})")
     size = f"{counted(len(sieve.words), 'word')}, {counted(len(sieve.letters), 'letter')}"
     notes = [size + left_out]
     if sieve.mixes_dotted_and_dotless and not spelling.dotless:
@@ -87,12 +90,11 @@ def _left_out(skipped: dict[str, int], examples: dict[str, str]) -> str:
     for cause, count in skipped.items():
         part = f"{count:,} {_CAUSES[cause][count > 1]}"
         if cause in examples:
-            part += f" ({_printable(examples[cause])}{', ...' if count > 1 else ''})"
+            example = printable(_shortened(examples[cause]))
+            part += f" ({example}, ...)" if count > 1 else f" ({example})"
         parts.append(part)
     return f"; skipped {', '.join(parts)}" if parts else ""
 
 
-def _printable(entry: str) -> str:
-    if len(entry) > _LONGEST_EXAMPLE:
-        entry = entry[:_LONGEST_EXAMPLE] + "..."
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in entry)
+def _shortened(entry: str) -> str:
+    return entry if len(entry) <= _LONGEST_EXAMPLE else entry[:_LONGEST_EXAMPLE] + "..."

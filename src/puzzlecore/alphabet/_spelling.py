@@ -21,6 +21,10 @@ def is_letter(char: str) -> bool:
     return unicodedata.category(char)[0] in "LM"
 
 
+def is_word(text: str) -> bool:
+    return text.isalpha() or (text != "" and all(map(is_letter, text)))
+
+
 def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
@@ -39,7 +43,7 @@ class Spelling:
             return cls(None, bool(fold_accents))
         if not isinstance(letters, str):
             raise TypeError(f"letters must be a string, such as 'abc', not {quoted(letters)}")
-        if not letters or not all(map(is_letter, letters)):
+        if not is_word(letters):
             raise ValueError(f"letters must list each letter and no more, not {quoted(letters)}")
         dotless = "ı" in letters or {"I", "İ"} <= set(_composed(letters))
         rules = cls(None, bool(fold_accents), dotless)

@@ -1,21 +1,56 @@
-"""A word list, and what an order of its letters keeps."""
+"""A word list, and what an order of its letters keeps and loses."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
+from importlib import resources
 from itertools import compress
-from typing import Self
+from pathlib import Path
+from typing import IO, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import quoted
+from puzzlecore._errors import WordFileError
+from puzzlecore.alphabet import _files
 from puzzlecore.alphabet._chains import Chains, build_chains
-from puzzlecore.alphabet._collect import batches_of, collect
+from puzzlecore.alphabet._collect import batches_of, collect, counted, printable
 from puzzlecore.alphabet._spelling import Spelling
 
 
 class Words:
+    """A list of distinct words, each of which some order keeps.
+
+    Entries with anything but letters are skipped, and so are those in which a letter returns.
+    Iteration gives the words in lower case, as they first came.
+
+    Parameters
+    ----------
+    words : iterable of str, or mapping from str to int
+        The words, or the words with their weights. Without weights, each word counts once.
+    letters : str, optional
+        The alphabet, in either case. Words with any other letter are skipped.
+    fold_accents : bool
+        Strip the accents. Otherwise an accented letter is a letter of its own.
+
+    Raises
+    ------
+    puzzlecore.WordFileError
+        If no word remains, if the words have more than 120 letters, or if their weights add up
+        to 2**53 or more.
+
+    Examples
+    --------
+    >>> words = Words(["almost", "Anno", "admin", "none", "x-ray"])
+    >>> list(words)
+    ['almost', 'anno', 'admin']
+    >>> words.kept("abcdefghijklmnopqrstuvwxyz")
+    ['almost', 'anno']
+    """
+
     def __init__(
         self,
         words: Iterable[str] | Mapping[str, int],
@@ -27,13 +62,84 @@ class Words:
             raise TypeError(
                 f"words must be a list of strings, not {quoted(words)}; Words.read reads a file"
             )
+        if not isinstance(words, Iterable):
+            raise TypeError(f"words must be a list of strings, not {quoted(words)}")
+        if isinstance(words, Words) and words._is_weighted:
+            words = words._list.weights
         self._spelling = Spelling.of(letters, fold_accents)
         self._list = collect(batches_of(words), self._spelling)
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str], **options) -> Self:
-        with open(path, encoding="utf-8") as file:
-            return cls(file)
+    def read(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        encoding: str | None = None,
+        column: int | str | None = None,
+        weights: bool = False,
+        letters: str | None = None,
+        fold_accents: bool = False,
+    ) -> Self:
+        """Read a plain list, a table, JSON or a Hunspell dictionary, compressed or not.
+
+        Parameters
+        ----------
+        path : str or path
+        encoding : str, optional
+            By default the byte-order mark decides, else UTF-8, else Windows-1252.
+        column : int or str, optional
+            A table's column of words: its name, or a number from 1. By default the one called
+            "word", else the first that holds words.
+        weights : bool
+            Weigh each word by the number beside it.
+        letters, fold_accents
+            As for `Words`.
+
+        Raises
+        ------
+        puzzlecore.WordFileError
+            If the file is not a word list that can be read, or is past a limit.
+        OSError
+            If the file cannot be opened.
+        """
+        if not isinstance(path, str | os.PathLike):
+            raise TypeError(f"path must be the name of a file, not {quoted(path)}")
+        if os.path.isdir(path):
+            raise WordFileError(f"{printable(str(path))}: is a directory (a folder), not a file")
+        with open(path, "rb") as stream:
+            return cls._from_stream(
+                stream,
+                Path(path),
+                encoding=encoding,
+                column=column,
+                weights=weights,
+                letters=letters,
+                fold_accents=fold_accents,
+            )
+
+    @classmethod
+    def _from_stream(
+        cls,
+        stream: IO[bytes],
+        path: Path | None = None,
+        *,
+        encoding: str | None = None,
+        column: int | str | None = None,
+        weights: bool = False,
+        letters: str | None = None,
+        fold_accents: bool = False,
+    ) -> Self:
+        words = cls.__new__(cls)
+        words._spelling = Spelling.of(letters, fold_accents)
+        options = _files.FileOptions.of(encoding, column, weights)
+        words._list = _files.read(stream, path, options, words._spelling)
+        return words
+
+    @classmethod
+    def english(cls) -> Self:
+        """The English list that comes with the package: a filtered part of SCOWL."""
+        with (resources.files("puzzlecore.alphabet") / "data/english.txt.gz").open("rb") as stream:
+            return cls._from_stream(stream)
 
     def __len__(self) -> int:
         return len(self._list.weights)
@@ -41,20 +147,80 @@ class Words:
     def __iter__(self) -> Iterator[str]:
         return iter(self._list.weights)
 
+    def __repr__(self) -> str:
+        return f"<Words: {counted(len(self), 'word')}, {counted(len(self.letters), 'letter')}>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Words):
+            return NotImplemented
+        return self.letters == other.letters and self._list.weights == other._list.weights
+
+    def __hash__(self) -> int:
+        return hash((self.letters, len(self)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_spelling": self._spelling, "_list": self._list}
+
     @property
     def letters(self) -> str:
+        """The letters that the words have, as capitals, in the code-point order of lower case."""
         return "".join(map(self._spelling.show, self._list.letters))
 
     @property
+    def skipped(self) -> dict[str, int]:
+        """How many entries were left out, for each cause that occurred.
+
+        The causes are "other_characters", "other_letters", "repeats" and "never_kept".
+        """
+        return dict(self._list.skipped)
+
+    @property
     def notes(self) -> tuple[str, ...]:
+        """A line on what was read and left out, then one for each choice that the reader made."""
         return self._list.notes
 
     def score(self, order: str) -> int:
-        return int(self._chains.weights[self._chains.kept(self._codes_of(order))].sum())
+        """The number, or the total weight, of the words that an order keeps.
+
+        The order may be in either case, and may have letters that the list lacks. If it lacks
+        some of the list's, their words are lost, with a warning.
+        """
+        kept = self._chains.kept(self._codes_with_warning(order))
+        return int(self._chains.weights[kept].sum())
 
     def kept(self, order: str) -> list[str]:
+        """The words that an order keeps, as they stand in the list."""
         chains, chain_of_word = self._indexed_chains
-        return list(compress(self, chains.kept(self._codes_of(order))[chain_of_word].tolist()))
+        kept = chains.kept(self._codes_with_warning(order))
+        return list(compress(self, kept[chain_of_word].tolist()))
+
+    def loss_matrix(self) -> NDArray[np.int64]:
+        """What each pair of letters loses.
+
+        Returns
+        -------
+        numpy.ndarray
+            At ``[a, b]``, the number or weight of the words that are lost when ``letters[a]``
+            stands before ``letters[b]``: those with the second anywhere before the first.
+        """
+        codes = self._codes_of(self.letters)
+        return self._chains.pair_losses()[np.ix_(codes, codes)]
+
+    def loss_profile(self, order: str) -> NDArray[np.float64]:
+        """For each position of an order, the share of the list lost to the pairs up to there.
+
+        Words with a letter that the order lacks are lost from the first position.
+        """
+        codes = self._codes_with_warning(order)
+        missing = sorted(set(self._code_of.values()) - set(codes))
+        spellable = np.where(self._chains.having(missing), 0, self._chains.weights)
+        places = np.argsort(codes + missing).astype(np.uint8)[np.newaxis]
+        by_place = replace(self._chains, weights=spellable).place_losses(places)[0]
+
+        in_list = np.array([letter in self._code_of for letter in self._letters_of(order)], bool)
+        losses = np.zeros(len(in_list), np.int64)
+        losses[in_list] = by_place[: len(codes)]
+        return self._share(self._total - int(spellable.sum()) + np.cumsum(losses))
 
     @cached_property
     def _indexed_chains(self) -> tuple[Chains, NDArray[np.intp]]:
@@ -64,9 +230,44 @@ class Words:
     def _chains(self) -> Chains:
         return self._indexed_chains[0]
 
+    @cached_property
+    def _code_of(self) -> dict[str, int]:
+        letters = map(self._spelling.lower, self._chains.letters)
+        return {letter: code for code, letter in enumerate(letters)}
+
+    @cached_property
+    def _total(self) -> int:
+        """The score if every word were kept."""
+        return sum(self._list.weights.values())
+
+    @cached_property
+    def _is_weighted(self) -> bool:
+        return any(weight != 1 for weight in self._list.weights.values())
+
+    def _weight_of(self, words: Iterable[str]) -> int:
+        return sum(self._list.weights[word] for word in words)
+
+    def _share(self, weights: NDArray[np.int64]) -> NDArray[np.float64]:
+        return weights / np.float64(self._total or 1)
+
+    def _letters_of(self, order: str) -> list[str]:
+        return self._spelling.letters_of(order, self._code_of)
+
+    def _shown(self, order: str) -> str:
+        return "".join(map(self._spelling.show, self._letters_of(order)))
+
     def _codes_of(self, order: str) -> list[int]:
-        code_of = {self._spelling.lower(x): code for code, x in enumerate(self._chains.letters)}
-        return [code_of[x] for x in self._spelling.letters_of(order, code_of) if x in code_of]
+        """The codes of those letters of the order that the list has."""
+        letters = self._letters_of(order)
+        return [self._code_of[letter] for letter in letters if letter in self._code_of]
+
+    def _codes_with_warning(self, order: str) -> list[int]:
+        codes = self._codes_of(order)
+        if len(codes) < len(self._code_of):
+            present = self._chains.spell(codes)
+            missing = "".join(letter for letter in self.letters if letter not in present)
+            warnings.warn(f"the order lacks {missing}, so words with them are lost", stacklevel=3)
+        return codes
 
 
 def as_words(words: Words | Iterable[str]) -> Words:

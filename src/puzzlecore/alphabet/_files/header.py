@@ -1,0 +1,123 @@
+"""Find where the body of a table starts, below any title and header."""
+
+import unicodedata
+from collections import Counter
+
+from puzzlecore._arguments import quoted
+from puzzlecore._errors import WordFileError
+from puzzlecore.alphabet._files.rows import Row, most
+from puzzlecore.alphabet._files.weights import is_numeric
+from puzzlecore.alphabet._spelling import is_word
+
+_TOP_ROWS = 30  # The header is among these.
+_NAMES_SHOWN = 10
+
+# Where no column has numbers, only its names can tell a header from a row of words.
+_WORD_NAMES = frozenset(
+    "word words headword lemma term woord wort mot palabra palavra parola ord sana słowo slovo szó "
+    "kelime слово λέξη".split()
+)
+_OTHER_NAMES = frozenset("definition meaning translation english pos category notes".split())
+
+
+def name_of(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell).strip().casefold()
+
+
+def names_of(row: Row) -> list[str]:
+    return list(map(name_of, row.cells))
+
+
+def usual_width(rows: list[Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width))
+
+
+def number_columns(rows: list[Row]) -> list[int]:
+    """The columns in which at least half of the rows have a number."""
+    counts = Counter(at for row in rows for at, cell in enumerate(row.cells) if is_numeric(cell))
+    return sorted(column for column, count in counts.items() if 2 * count >= len(rows))
+
+
+def split_named(rows: list[Row], name: str) -> tuple[Row, list[Row]]:
+    """The header that has this name, and the rows below it."""
+    for index, row in enumerate(rows[:_TOP_ROWS]):
+        if name_of(name) in names_of(row):
+            return row, rows[index + 1 :]
+    header, _ = split_header(rows, is_prose=False)
+    if header is None:
+        raise WordFileError(f"no column is called {quoted(name)}: the file has no header")
+    names = ", ".join(map(quoted, header.cells[:_NAMES_SHOWN]))
+    raise WordFileError(f"no column is called {quoted(name)}; line {header.line:,} has {names}")
+
+
+def split_header(rows: list[Row], is_prose: bool) -> tuple[Row | None, list[Row]]:
+    """The header, if there is one, and the body. In prose, each word of a definition is a cell."""
+    numbers = number_columns(rows[1:] or rows)
+    if numbers:
+        return _split_above_numbers(rows, numbers)
+    if is_prose:
+        return _split_definitions(rows)
+    width = usual_width(rows)
+    top = rows[:_TOP_ROWS]
+    full = [at for at, row in enumerate(top) if _filled(row) >= min(2, width)] or [0]
+    # Details of an export may stand above the header, with a gap between.
+    after_gap = [at for at in full[1:] if rows[at].line > rows[at - 1].line + 1]
+    for at in [full[0], *after_gap]:
+        if "word" in names_of(rows[at]):
+            return rows[at], rows[at + 1 :]
+    first, below = rows[full[0]], rows[full[0] + 1 :]
+    if _reads_as_names(first, below, width):
+        return first, below
+    return None, rows
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _split_above_numbers(rows: list[Row], numbers: list[int]) -> tuple[Row | None, list[Row]]:
+    top = rows[:_TOP_ROWS]
+    has_number = [any(is_numeric(row.cell(column)) for column in numbers) for row in top]
+    for at, row in enumerate(top):
+        if "word" in names_of(row) and not has_number[at] and _filled(row) > 1:
+            return row, rows[at + 1 :]
+    start = has_number.index(True) if any(has_number) else 0
+    named = [row for row in top[:start] if any(row.cell(column) for column in numbers)]
+    if not named:
+        return None, rows
+    return max(reversed(named), key=_filled), rows[start:]
+
+
+def _split_definitions(rows: list[Row]) -> tuple[Row | None, list[Row]]:
+    first, *below = rows
+    if len(first.cells) > 1 and set(names_of(first)) <= _WORD_NAMES | _OTHER_NAMES:
+        return first, below
+    # A title stands apart, and starts with a capital where the words do not.
+    stands_apart = below and (below[0].line > first.line + 1 or not below[0].cells[0][0].isalnum())
+    if stands_apart and _alone_in_title_case(first, below, 0):
+        return None, below
+    return None, rows
+
+
+def _reads_as_names(first: Row, below: list[Row], width: int) -> bool:
+    names = set(names_of(first))
+    if width == 1:
+        return bool(names & _WORD_NAMES)
+    if names & _WORD_NAMES or set(names_of(first)[1:]) & _OTHER_NAMES:
+        return True
+    columns = [column for column, cell in enumerate(first.cells) if cell]
+    if below and all(_alone_in_title_case(first, below, column) for column in columns):
+        return True
+    return any(is_word(first.cells[at]) and _all_have_digits(below, at) for at in columns)
+
+
+def _alone_in_title_case(first: Row, below: list[Row], column: int) -> bool:
+    def in_title_case(row: Row) -> bool:
+        return row.cell(column).partition(" ")[0].istitle()
+
+    return in_title_case(first) and not most(below, in_title_case)
+
+
+def _all_have_digits(rows: list[Row], column: int) -> bool:
+    return bool(rows) and all(any(map(str.isdigit, row.cell(column))) for row in rows)
