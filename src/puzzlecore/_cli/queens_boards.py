@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -104,7 +105,7 @@ def _chessboard(columns: Sequence[int]) -> str:
         and not os.environ.get("NO_COLOR")
         and os.environ.get("TERM") != "dumb"
         and sys.stdout.encoding.lower().startswith("utf")
-        and 3 * len(columns) <= os.get_terminal_size(sys.stdout.fileno()).columns
+        and 3 * len(columns) <= shutil.get_terminal_size().columns
     ):
         return coloured_grid(columns)
     return grid(columns)

@@ -4,7 +4,6 @@ Text becomes rows, a row being a line or the inside of a pair of brackets. The s
 says whether it is a whole board, or a part of one along with its neighbours.
 """
 
-import codecs
 import enum
 import io
 import itertools
@@ -19,9 +18,10 @@ from puzzlecore.queens._board import LARGEST_BOARD, Board, unchecked_board
 
 _LONGEST_RECORD = 16 * LARGEST_BOARD  # In characters.
 _LONGEST_NUMBER = 32
+_MOST_RUNS = 1000  # Lines such as 1302. In a longer list, that could be one column.
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]{0,40}m")
-_REMARK = re.compile(r"(?:#|//|```).*|\+[-+=]*\+")
+_STRING_OR_REMARK = re.compile(r'(?P<string>"[^"]*")|(?:#|//|```).*|\+[-+=]*\+')
 _NAME = re.compile(r"[^\W\d][\w ]{0,40}[:=]")
 _WRAPPERS = re.compile(r"(?:Board|(?:np\.)?array)(?=\()|dtype=\w{1,8}")
 _NUMPY_SCALAR = re.compile(r"np\.u?int\d{1,2}\((\d{1,32})\)")
@@ -29,6 +29,7 @@ _INNERMOST = re.compile(r"\[([^][]*)\]")
 _QUOTED = re.compile(r'"([^"]*)"')
 _GRID_ROW = re.compile(r"[Q.]+")
 _WHOLE_NUMBERS = re.compile(r"[0-9 ]*")
+_RUN_OF_DIGITS = re.compile(r"[0-9]{4,}")
 _DECIMAL = re.compile(r"[0-9]+(?:\.[0-9]+(?:[eE]\+?[0-9]+)?)?")
 
 _PUNCTUATION = str.maketrans("({)}'“”‘’", '[[]]"""""', "\ufeff\u200b\ufe0e\ufe0f")
@@ -54,33 +55,32 @@ class _Row(NamedTuple):
     line: int
     shape: _Shape
     numbers: list[int]  # For a row of a grid, 1 is a queen and 0 an empty square.
+    word: str = ""  # A single number as it was written.
 
 
 def read_boards(stream: io.BufferedReader) -> Iterator[Reading]:
     """Each board in turn. Whatever is not a board is a ValueError that names its line."""
-    rows = (row for line, text in _records(stream) for row in _rows(line, text))
-    found = False
+    readings = _boards(row for line, text in _records(stream) for row in _rows(line, text))
+    first = next(readings, None)
+    if first is None:
+        raise ValueError("the input holds no board")
+    yield first
+    yield from readings
+
+
+def _boards(rows: Iterable[_Row]) -> Iterator[Reading]:
     for shape, group in itertools.groupby(rows, lambda row: row.shape):
         yield from _READERS[shape](group)
-        found = True
-    if not found:
-        raise ValueError("the input holds no board")
 
 
 def _fault(line: int, cause: str) -> ValueError:
     return ValueError(f"line {line:,}: {cause}")
 
 
-def _encoding(start: bytes) -> str:
-    """Without a byte-order mark, wide text gives itself away by its zero bytes, as JSON does."""
-    if start.startswith(codecs.BOM_UTF8) or len(start) < 2:
-        return "utf-8"
-    return json.detect_encoding(start)
-
-
 def _records(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:
     """Each line that says something, joined to the next ones while a bracket is open."""
-    text = io.TextIOWrapper(stream, _encoding(stream.peek(4)[:4]), errors="replace")
+    # Boards start with ASCII as JSON does, so wide text gives itself away by the same zero bytes.
+    text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="replace")
     parts: list[str] = []
     first = depth = length = 0
     try:
@@ -90,9 +90,10 @@ def _records(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:
                 raise _fault(first, f"too long for a board of up to {LARGEST_BOARD:,} queens")
             if "\0" in line:
                 raise _fault(number, "this is not text")
-            if line := _REMARK.sub("", _COLOURS.sub("", line)).strip():
+            if line := _without_remarks(line):
                 parts.append(line)
-                depth += sum(map(line.count, "[({")) - sum(map(line.count, "])}"))
+                bare = _QUOTED.sub("", line) if '"' in line else line
+                depth += sum(map(bare.count, "[({")) - sum(map(bare.count, "])}"))
                 if depth <= 0:
                     yield first, " ".join(parts)
                     parts, depth = [], 0
@@ -103,11 +104,16 @@ def _records(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:
         raise _fault(first, "a bracket is never closed")
 
 
+def _without_remarks(line: str) -> str:
+    line = _COLOURS.sub("", line)
+    return _STRING_OR_REMARK.sub(lambda found: found["string"] or "", line).strip()
+
+
 def _rows(line: int, text: str) -> Iterator[_Row]:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     if "{" in text and ":" in text:
-        text = _board_in_json(line, text.lstrip("\ufeff"))
+        text = _boards_in_json(line, text.lstrip("\ufeff"))
     elif name := _NAME.match(text):
         text = text[name.end() :]
     text = _WRAPPERS.sub("", _NUMPY_SCALAR.sub(r"\1", text)).translate(_PUNCTUATION)
@@ -124,12 +130,13 @@ def _rows(line: int, text: str) -> Iterator[_Row]:
             yield _row(line, each)
 
 
-def _board_in_json(line: int, text: str) -> str:
+def _boards_in_json(line: int, text: str) -> str:
     try:
-        record = json.loads(text)
-        board = record.get("board") if isinstance(record, dict) else None
-        if isinstance(board, list):
-            return json.dumps(board, ensure_ascii=False)
+        value = json.loads(text)
+        records = value if isinstance(value, list) else [value]
+        boards = [record.get("board") if isinstance(record, dict) else None for record in records]
+        if all(isinstance(board, list) for board in boards):
+            return json.dumps(boards, ensure_ascii=False)
     except (ValueError, RecursionError):
         raise _fault(line, "this is not valid JSON") from None
     raise _fault(line, 'the JSON has no list under the key "board"')
@@ -153,8 +160,10 @@ def _row(line: int, text: str) -> _Row:
         numbers = list(map(int, words))
     else:
         numbers = [_number(line, word) for word in words]
-    if len(numbers) in (1, 2):
-        return _Row(line, _Shape.SINGLE if len(numbers) == 1 else _Shape.PAIR, numbers)
+    if len(numbers) == 1:
+        return _Row(line, _Shape.SINGLE, numbers, words[0])
+    if len(numbers) == 2:
+        return _Row(line, _Shape.PAIR, numbers)
     return _Row(line, _Shape.BITS if numbers and max(numbers) <= 1 else _Shape.BOARD, numbers)
 
 
@@ -192,7 +201,7 @@ def _grids(rows: Iterator[_Row]) -> Iterator[Reading]:
     for first in rows:
         n = len(first.numbers)
         columns = []
-        for line, _, squares in itertools.chain([first], itertools.islice(rows, n - 1)):
+        for line, _, squares, _ in itertools.chain([first], itertools.islice(rows, n - 1)):
             if len(squares) != n:
                 raise _fault(line, f"this row's width is {len(squares):,}, the first row's {n:,}")
             if (queens := sum(squares)) != 1:
@@ -217,9 +226,13 @@ def _all_of(rows: Iterator[_Row]) -> tuple[int, list[list[int]]]:
     return first.line, numbers
 
 
-def _one_column_a_line(rows: Iterator[_Row]) -> Iterator[Reading]:
+def _single_numbers(rows: Iterator[_Row]) -> Iterator[Reading]:
+    start = list(itertools.islice(rows, _MOST_RUNS + 1))
+    rows = itertools.chain(start, rows)
+    if len(start) <= _MOST_RUNS and all(_RUN_OF_DIGITS.fullmatch(row.word) for row in start):
+        return _boards(_row(row.line, " ".join(row.word)) for row in rows)
     line, numbers = _all_of(rows)
-    yield _reading(line, [column for (column,) in numbers])
+    return iter([_reading(line, [column for (column,) in numbers])])
 
 
 def _one_square_a_pair(rows: Iterator[_Row]) -> Iterator[Reading]:
@@ -240,6 +253,6 @@ _READERS: dict[_Shape, Callable[[Iterator[_Row]], Iterator[Reading]]] = {
     _Shape.BOARD: _one_board_each,
     _Shape.GRID_ROW: _grids,
     _Shape.BITS: _grids_of_bits,
-    _Shape.SINGLE: _one_column_a_line,
+    _Shape.SINGLE: _single_numbers,
     _Shape.PAIR: _one_square_a_pair,
 }

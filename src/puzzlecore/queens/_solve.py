@@ -1,5 +1,6 @@
 """Find one solution."""
 
+from collections.abc import Sequence
 from itertools import chain
 
 from puzzlecore._arguments import Rng, seed_of, whole_number
@@ -13,6 +14,8 @@ from puzzlecore.queens._constraints import (
     rows_crowd_each_other,
 )
 from puzzlecore.queens._scatter import scatter
+
+_SLICE_ROWS = 1 << 16
 
 
 def solve(n: int, *, fixed: Squares = (), blocked: Squares = (), rng: Rng = None) -> Board | None:
@@ -46,7 +49,7 @@ def solve(n: int, *, fixed: Squares = (), blocked: Squares = (), rng: Rng = None
         return _staircases(n)
     seed = 0 if rng is None else _one_word(seed_of(rng))
     if n > LARGEST_SEARCH:
-        return unchecked_board(memoryview(scatter(n, seed)).cast("I"))
+        return _joined(memoryview(scatter(n, seed)).cast("I"))
     allowed = allowed_columns(n, queens, holes)
     columns = None if rows_crowd_each_other(allowed) else complete(allowed, seed)
     return None if columns is None else unchecked_board(columns)
@@ -71,7 +74,17 @@ def _staircases(n: int) -> Board | None:
     if n in (2, 3):
         return None
     if n % 6 == 2:
-        return unchecked_board(chain(range(1, n, 2), [2, 0], range(6, n, 2), [4]))
+        return _joined(range(1, n, 2), [2, 0], range(6, n, 2), [4])
     if n % 6 == 3:
-        return unchecked_board(chain(range(3, n, 2), [1], range(4, n, 2), [0, 2]))
-    return unchecked_board(chain(range(1, n, 2), range(0, n, 2)))
+        return _joined(range(3, n, 2), [1], range(4, n, 2), [0, 2])
+    return _joined(range(1, n, 2), range(0, n, 2))
+
+
+def _joined(*parts: Sequence[int]) -> Board:
+    """Millions of ints take a while to make. Between slices, Python can see Ctrl-C."""
+    slices = (
+        part[start : start + _SLICE_ROWS]
+        for part in parts
+        for start in range(0, len(part), _SLICE_ROWS)
+    )
+    return unchecked_board(chain.from_iterable(slices))

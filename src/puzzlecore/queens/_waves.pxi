@@ -13,7 +13,7 @@ include "_tails.pxi"
 
 
 cdef enum:
-    PROBED_ROWS = 15  # With fewer rows left, to search them all is cheaper than to ask.
+    PROBED_ROWS = 16  # With fewer rows left, to search them all is cheaper than to ask.
     PROBE_STEPS = 1 << 16  # After these, give a prefix the benefit of the doubt.
     SLICE_STEPS = 1 << 16  # Send a wave off unfilled, so that Ctrl-C and output need not wait.
 

@@ -1,0 +1,167 @@
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from helpers import COMMAND, assert_refused, cli
+
+from puzzlecore._cli import main
+from puzzlecore.queens._solutions import solutions, trace
+from puzzlecore.queens._solve import solve
+
+
+@pytest.fixture
+def queens(capsys):
+    """Run a queens command in this process, which is quicker than starting one."""
+
+    def run(line, *more):
+        status = main(["queens", *line.split(), *map(str, more)])
+        return subprocess.CompletedProcess(line, status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def check(queens, tmp_path):
+    def run(text, flags=""):
+        (tmp_path / "boards").write_text(text, encoding="utf-8")
+        return queens(f"check {flags}", tmp_path / "boards")
+
+    return run
+
+
+@pytest.mark.parametrize(("n", "limit"), [(1, 5), (4, 1), (11, 10**30), (21, 3)])
+def test_list_prints_the_streams_boards(queens, n, limit):
+    boards = solutions(n).take(limit)
+    lines = queens(f"list {n} --limit {limit}").stdout.splitlines()
+    assert lines == [" ".join(map(str, board)) for board in boards]
+    lines = queens(f"list {n} --limit {limit} --json").stdout.splitlines()
+    assert lines == [json.dumps(board) for board in boards]
+
+
+def test_list_takes_constraints_and_draws(queens):
+    assert len(queens("list 8 --unique").stdout.splitlines()) == 12
+    assert queens("list 5 --fix 0,0 --block 1,2").stdout == "0 3 1 4 2\n"
+    assert queens("list 4 --board").stdout == "\n\n".join(map(str, solutions(4))) + "\n"
+    nothing = queens("list 64 --limit 0")
+    assert (nothing.returncode, nothing.stdout) == (0, "")
+
+
+def test_trace_prints_each_step(queens):
+    assert queens("trace 4 --limit 4").stdout == "0\n0 2\n0 3\n0 3 1\n"
+    lines = queens("trace 4 --json").stdout.splitlines()
+    assert [tuple(json.loads(line)) for line in lines] == list(trace(4))
+
+
+def test_solve_prints_the_librarys_board(queens):
+    assert json.loads(queens("solve 99 --seed 3 --json").stdout)["board"] == list(solve(99, rng=3))
+    assert queens("solve 4 --fix 0,2").stdout == "2 0 3 1\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "output"),
+    [("list 3", ""), ("solve 4 --fix 0,0", ""), ("solve 2 --json", '{"board": null}\n')],
+)
+def test_no_solution_is_status_one(queens, line, output):
+    result = queens(line)
+    assert (result.returncode, result.stdout) == (1, output)
+    assert "no solution" in result.stderr
+
+
+@pytest.mark.parametrize("command", ["list", "solve"])
+@pytest.mark.parametrize("n", [0, 1, 4, 11])
+@pytest.mark.parametrize("form", ["", "--json", "--board"])
+def test_check_reads_all_that_list_and_solve_print(queens, check, command, n, form):
+    result = check(queens(f"{command} {n} {form}").stdout, "--json")
+    boards = len(list(solutions(n))) if command == "list" else 1
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.splitlines() == ['{"valid": true, "conflicts": []}'] * boards
+
+
+def test_check_names_the_queens_that_attack_each_other(check):
+    result = check("1 3 2 0")
+    assert result.returncode == 1
+    assert "(1, 3) and (2, 2) share a diagonal" in result.stdout
+    assert json.loads(check("1 3 2 0", "--json").stdout) == {"valid": False, "conflicts": [[1, 2]]}
+    assert "and 79 more" in check("0 " * 100).stdout
+    assert check("1 3 0 2\n1 3 0 3").stdout.splitlines() == [
+        "invalid: 1 of 2 boards",
+        "  line 2: the queens at (1, 3) and (3, 3) share a column",
+    ]
+
+
+def test_check_notes_columns_that_count_from_one():
+    result = cli("queens", "check", stdin="2 4 1 3\n3 1 4 2\n")
+    assert (result.returncode, result.stdout) == (0, "valid: all 2 boards are solutions\n")
+    assert result.stderr.count("1 to 4") == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("list 65", "64"),
+        ("list 8 --limit -1", "--limit"),
+        ("list 8 --board --json", "cannot be combined"),
+        ("trace -1", "64"),
+        ("solve 8 --fix 8,0", "off the 8x8 board"),
+        ("solve 1001 --board", "1,000"),
+        ("solve 100001 --picture a.svg", "100,000"),
+        ("solve 8 --picture a.gif", ".svg or .png"),
+        ("solve 8 --picture missing/a.svg", "missing/a.svg"),
+        ("check missing", "missing"),
+    ],
+)
+def test_bad_input_is_refused(queens, monkeypatch, tmp_path, line, cause):
+    monkeypatch.chdir(tmp_path)
+    assert_refused(queens(line), cause)
+    assert not os.listdir()
+
+
+def test_only_png_needs_matplotlib(queens, monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert_refused(queens("solve 8 --picture", tmp_path / "a.png"), "[plot]")
+    assert queens("solve 8 --picture", tmp_path / "a.SVG").returncode == 0
+    assert (tmp_path / "a.SVG").read_text() == solve(8)._repr_svg_()
+
+
+def test_solve_writes_a_png(queens, tmp_path):
+    pytest.importorskip("matplotlib")
+    assert queens("solve 8 --picture", tmp_path / "a.png").returncode == 0
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("no_color", "encoding", "n", "coloured"),
+    [
+        ("", "utf-8", 8, True),
+        ("1", "utf-8", 8, False),
+        ("", "ascii", 8, False),
+        ("", "utf-8", 30, False),
+    ],
+)
+def test_a_terminal_gets_colour_if_it_can_show_it(monkeypatch, no_color, encoding, n, coloured):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding)
+    terminal.isatty = lambda: True
+    for name, value in {"NO_COLOR": no_color, "TERM": "xterm", "COLUMNS": "80"}.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(sys, "stdout", terminal)
+    assert main(["queens", "solve", str(n), "--board"]) == 0
+    assert (b"\x1b[" in terminal.buffer.getvalue()) is coloured
+
+
+def test_a_closed_pipe_ends_a_long_list_quietly():
+    command = [*COMMAND, "queens", "list", "20"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"0 2 4 1 3 ")
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize("line", ["list 6", "solve 99 --seed 1 --board", "trace 4", "check"])
+def test_these_commands_do_not_import_numpy(line):
+    result = cli("queens", *line.split(), stdin="0", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert result.returncode == 0
+    assert "puzzlecore" in result.stderr
+    assert "numpy" not in result.stderr

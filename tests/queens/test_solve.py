@@ -1,0 +1,99 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from puzzlecore.queens._solutions import solutions
+from puzzlecore.queens._solve import solve
+from puzzlecore.reference import boards, solving
+
+seeds = st.integers(0, 2**64 - 1)
+
+
+def peaceful_queens(n, count, seed):
+    squares = [(row, column) for row in range(n) for column in range(n)]
+    random.Random(seed).shuffle(squares)
+    queens = []
+    for square in squares:
+        if len(queens) < count and not any(boards.attack(square, queen) for queen in queens):
+            queens.append(square)
+    return queens
+
+
+@pytest.mark.parametrize("rng", [None, 7])
+def test_every_size_but_two_and_three_has_a_solution(rng):
+    assert solve(2, rng=rng) is solve(3, rng=rng) is None
+    for n in [0, 1, *range(4, 200), 131_078, 131_079, 300_000]:
+        board = solve(n, rng=rng)
+        assert len(board) == n
+        assert board.is_solution
+
+
+@pytest.mark.parametrize("n", [30, 300])
+def test_a_seed_decides_the_board(n):
+    makers = [
+        *(lambda seed=seed: seed for seed in (0, 1, 2**64, 2**64 + 1, 10**5000)),
+        lambda: np.random.default_rng(5),
+        lambda: np.random.SeedSequence(6),
+    ]
+    found = [solve(n, rng=make()) for make in makers]
+    assert found == [solve(n, rng=make()) for make in makers]
+    assert len(set(found)) == len(makers)
+    assert solve(np.int32(n), rng=np.uint8(1)) == found[1]
+
+
+def test_any_solution_can_be_drawn():
+    assert {solve(8, rng=seed) for seed in range(2000)} == set(solutions(8))
+
+
+@pytest.mark.parametrize("n", [65, 66, 100, 5000])
+def test_a_large_random_board_matches_its_twin(n):
+    for seed in range(4):
+        assert solve(n, rng=seed) == solving.scatter(n, seed)
+
+
+@given(st.data(), st.integers(1, 9), seeds)
+def test_a_completion_matches_its_twin_and_is_none_only_if_there_is_none(data, n, seed):
+    square = st.tuples(st.integers(0, n - 1), st.integers(0, n - 1))
+    fixed, blocked = (data.draw(st.lists(square, max_size=most)) for most in (2, 2 * n))
+    board = solve(n, fixed=fixed, blocked=blocked, rng=seed)
+    assert board == solving.complete(n, fixed=fixed, blocked=blocked, seed=seed)
+    assert board in (list(solutions(n, fixed=fixed, blocked=blocked)) or [None])
+
+
+def test_restarts_match_their_twin():
+    for seed in range(12):
+        fixed = peaceful_queens(64, 40, seed)
+        assert solve(64, fixed=fixed, rng=seed) == solving.complete(64, fixed=fixed, seed=seed)
+
+
+def test_restarts_end_when_there_is_no_solution():
+    dark = [(row, column) for row in range(15) for column in range(15) if (row + column) % 2]
+    assert list(solutions(15, blocked=dark)) == []
+    assert solve(15, blocked=dark) is None
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_fifty_queens_are_completed_around_ten(seed):
+    fixed = peaceful_queens(50, 10, seed)
+    board = solve(50, fixed=fixed)
+    assert board.is_solution
+    assert set(fixed) <= set(enumerate(board))
+    assert board == solve(50, fixed=np.array(fixed))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "cause"),
+    [
+        ({"n": 10_000_001}, ValueError, "10,000,000"),
+        ({"n": 65, "blocked": [(0, 0)]}, ValueError, "fixed or blocked.* 64"),
+        ({"n": "8"}, TypeError, "whole number"),
+        ({"n": 2, "rng": -1}, ValueError, "seed"),
+        ({"n": 8, "rng": "x"}, TypeError, "rng"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, error, cause):
+    with pytest.raises(error, match=cause):
+        solve(**arguments)
