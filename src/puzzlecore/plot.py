@@ -1,4 +1,4 @@
-"""Figures for the alphabet puzzle. Each draws on the given axes, or on new ones, and returns them."""
+"""Figures for the alphabet puzzle. Each draws on the given axes or new ones, and returns them."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

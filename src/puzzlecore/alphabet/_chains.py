@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlecore.alphabet._losses import ORDERS_ABREAST, add_pair_losses, add_place_losses
+from puzzlecore.alphabet import _losses
 
 _NO_CODE = 255
 
@@ -53,16 +53,16 @@ class Chains:
     def pair_losses(self) -> NDArray[np.int64]:
         """The weight that is lost when the row's code stands before the column's."""
         losses = np.zeros((len(self.letters), len(self.letters)), np.int64)
-        add_pair_losses(self.codes, self.starts, self.weights, losses)
+        _losses.add_pair_losses(self.codes, self.starts, self.weights, losses)
         return losses
 
     def place_losses(self, places: NDArray[np.uint8]) -> NDArray[np.int64]:
         """The weight that each order loses at each place. Order i has code c at places[i, c]."""
         orders, size = places.shape
-        abreast = np.zeros((size, ORDERS_ABREAST), np.uint8)
+        abreast = np.zeros((size, _losses.ORDERS_ABREAST), np.uint8)
         abreast[:, :orders] = places.T
-        losses = np.zeros((ORDERS_ABREAST, size + 1), np.int64)
-        add_place_losses(self.codes, self.starts, self.weights, abreast, losses)
+        losses = np.zeros((_losses.ORDERS_ABREAST, size + 1), np.int64)
+        _losses.add_place_losses(self.codes, self.starts, self.weights, abreast, losses)
         return losses[:orders, :size]
 
     def having(self, codes: list[int]) -> NDArray[np.bool_]:
@@ -105,5 +105,5 @@ def _collapsed(words: Iterable[str], letters: str) -> list[bytes]:
     index_of = np.full(ord(letters[-1]) + 1, _NO_CODE, np.uint8)
     index_of[list(map(ord, letters))] = range(len(letters))
     indexes = index_of[np.frombuffer("\n".join(words).encode("utf-32-le"), "<u4")]
-    single = indexes[np.append(True, indexes[1:] != indexes[:-1])]
+    single: NDArray[np.uint8] = indexes[np.append(True, indexes[1:] != indexes[:-1])]
     return single.tobytes().split(bytes([_NO_CODE]))

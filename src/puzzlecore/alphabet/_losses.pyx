@@ -28,26 +28,28 @@ def add_pair_losses(
                     losses[codes[later], codes[earlier]] += weights[chain]
 
 
+cdef inline uint8_t smaller(uint8_t one, uint8_t other) noexcept nogil:
+    return one if one < other else other
+
+
 cdef inline void find_losses(
     const uint8_t* codes, Py_ssize_t length, const uint8_t* places, uint8_t never, uint8_t* lost_at
 ) noexcept nogil:
     """For each order, the first place whose letter has a later letter of the chain before it."""
     cdef uint8_t lowest[LANES]
-    cdef uint8_t first[LANES]
-    cdef uint8_t place, fault
+    cdef uint8_t in_order
     cdef const uint8_t* row
     cdef Py_ssize_t at, lane
     memset(lowest, never, LANES)
-    memset(first, never, LANES)
+    memset(lost_at, never, LANES)
     for at in range(length - 1, -1, -1):
         row = places + codes[at] * <Py_ssize_t>LANES
+        # As one loop, GCC would fuse it with the outer loop and leave both scalar.
         for lane in range(LANES):
-            place = row[lane]
-            fault = place if lowest[lane] < place else never
-            first[lane] = min(first[lane], fault)
-            lowest[lane] = min(lowest[lane], place)
-    for lane in range(LANES):
-        lost_at[lane] = first[lane]
+            lowest[lane] = smaller(lowest[lane], row[lane])
+        for lane in range(LANES):
+            in_order = <uint8_t>(-<int>(lowest[lane] == row[lane]))  # All bits, or none.
+            lost_at[lane] = smaller(lost_at[lane], row[lane] | in_order)
 
 
 def add_place_losses(
@@ -65,8 +67,6 @@ def add_place_losses(
     cdef uint8_t never = <uint8_t>places.shape[0]
     cdef Py_ssize_t chain, lane
     cdef int64_t weight
-    if places.shape[1] != LANES or losses.shape[0] != LANES or losses.shape[1] != never + 1:
-        raise ValueError("the places and the losses do not fit each other")
     with nogil:
         for chain in range(weights.shape[0]):
             find_losses(

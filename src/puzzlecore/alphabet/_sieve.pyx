@@ -4,6 +4,7 @@ Nine words in ten of a large list have a letter that returns. Spelling each thro
 remembering only a hash of those, keeps both time and memory near those of the words that remain.
 """
 
+cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
@@ -13,6 +14,7 @@ from unicodedata import category
 cdef enum:
     CODE_POINTS = 0x110000
     FIRST_SLOTS = 1024
+    QUEUE_SIZE = 256  # Hashes that go in together, so that their cache misses overlap.
 
 cdef enum Trait:
     KNOWN = 1  # The rest of this Character has been filled in.
@@ -30,11 +32,15 @@ cdef struct Character:
     uint64_t last_word  # As a letter: the number of the last word that had it.
 
 
+@cython.final
 cdef class HashSet:
     """Nonzero 64-bit hashes, by open addressing. A collision only miscounts a repeat."""
 
     cdef uint64_t* slots
-    cdef size_t capacity, count
+    cdef size_t capacity, queued
+    cdef Py_ssize_t distinct, repeats
+    cdef uint64_t queue[QUEUE_SIZE]
+    cdef uint64_t fetched  # Only there so that the compiler keeps the fetches.
 
     def __cinit__(self):
         self.resize(FIRST_SLOTS)
@@ -42,8 +48,11 @@ cdef class HashSet:
     def __dealloc__(self):
         PyMem_Free(self.slots)
 
+    cdef inline size_t home_of(self, uint64_t value) noexcept:
+        return (value >> 1) & (self.capacity - 1)
+
     cdef inline uint64_t* slot_for(self, uint64_t value) noexcept:
-        cdef size_t at = (value >> 1) & (self.capacity - 1)
+        cdef size_t at = self.home_of(value)
         while self.slots[at] != 0 and self.slots[at] != value:
             at = (at + 1) & (self.capacity - 1)
         return &self.slots[at]
@@ -62,17 +71,31 @@ cdef class HashSet:
         return 0
 
     cdef int add(self, uint64_t value) except -1:
-        """Whether the value is new."""
-        cdef uint64_t* slot = self.slot_for(value)
-        if slot[0] != 0:
-            return False
-        slot[0] = value
-        self.count += 1
-        if 3 * self.count > 2 * self.capacity:
+        """The value counts from the next flush."""
+        self.queue[self.queued] = value
+        self.queued += 1
+        return self.flush() if self.queued == QUEUE_SIZE else 0
+
+    cdef int flush(self) except -1:
+        cdef uint64_t homes = 0
+        cdef uint64_t* slot
+        cdef size_t at
+        if 3 * (<size_t>self.distinct + self.queued) > 2 * self.capacity:
             self.resize(2 * self.capacity)
-        return True
+        # A pass with no branch fetches all the slots at once.
+        for at in range(self.queued):
+            homes |= self.slots[self.home_of(self.queue[at])]
+        self.fetched = homes
+        for at in range(self.queued):
+            slot = self.slot_for(self.queue[at])
+            self.distinct += slot[0] == 0
+            self.repeats += slot[0] != 0
+            slot[0] = self.queue[at]
+        self.queued = 0
+        return 0
 
 
+@cython.final
 cdef class Sieve:
     """Collects the words among entries, and counts the others by cause."""
 
@@ -85,7 +108,8 @@ cdef class Sieve:
     cdef HashSet never_kept_hashes
     cdef readonly dict words, examples
     cdef readonly set letters
-    cdef readonly Py_ssize_t other_characters, other_letters, repeats, never_kept
+    cdef readonly Py_ssize_t other_characters, other_letters
+    cdef Py_ssize_t repeated_words
 
     def __cinit__(self, spelling):
         self.spelling = spelling
@@ -100,6 +124,14 @@ cdef class Sieve:
         PyMem_Free(self.word)
 
     @property
+    def repeats(self):
+        return self.repeated_words + self.never_kept_hashes.repeats
+
+    @property
+    def never_kept(self):
+        return self.never_kept_hashes.distinct
+
+    @property
     def mixes_dotted_and_dotless(self):
         return self.traits_met & TURKISH != 0 and self.traits_met & CAPITAL_I != 0
 
@@ -110,6 +142,7 @@ cdef class Sieve:
             raise ValueError("each entry needs one weight")
         for index in range(len(entries)):
             self.sift(entries[index], None if weights is None else weights[index])
+        self.never_kept_hashes.flush()
 
     cdef int sift(self, str entry, weight) except -1:
         cdef uint32_t traits = self.spell(entry)
@@ -123,10 +156,7 @@ cdef class Sieve:
             self.other_letters += 1
             self.remember("other_letters", self.other_letters, entry)
         elif traits & RETURNS:
-            if self.never_kept_hashes.add(self.hash()):
-                self.never_kept += 1
-            else:
-                self.repeats += 1
+            self.never_kept_hashes.add(self.hash())
         elif self.length > 0:
             self.keep(weight)
         return 0
@@ -137,7 +167,7 @@ cdef class Sieve:
             self.words[word] = 1 if weight is None else weight
             self.note_letters()
             return 0
-        self.repeats += 1
+        self.repeated_words += 1
         if weight is not None:
             self.words[word] += weight
         return 0
@@ -161,7 +191,10 @@ cdef class Sieve:
         """Write the entry's letters to `word`, and return the traits of all its characters."""
         cdef Py_UCS4 point
         cdef Character* character
-        cdef uint32_t traits = KNOWN, previous = 0
+        cdef Character* letter
+        cdef Character* previous = NULL
+        cdef uint32_t traits = KNOWN
+        cdef int returns = False
         cdef Py_ssize_t length = 0
         self.make_room(len(entry))
         self.word_number += 1
@@ -172,13 +205,12 @@ cdef class Sieve:
             traits |= character.traits
             self.word[length] = character.letter
             length += 1
-            if character.letter != previous:
-                previous = character.letter
-                if self.characters[previous].last_word == self.word_number:
-                    traits |= RETURNS
-                self.characters[previous].last_word = self.word_number
+            letter = &self.characters[character.letter]
+            returns |= (letter != previous) & (letter.last_word == self.word_number)
+            letter.last_word = self.word_number
+            previous = letter
         self.length = length
-        return traits
+        return traits | (RETURNS if returns else 0)
 
     cdef int make_room(self, Py_ssize_t length) except -1:
         cdef uint32_t* word

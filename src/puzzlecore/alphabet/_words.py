@@ -17,7 +17,7 @@ from puzzlecore._arguments import quoted
 from puzzlecore._errors import WordFileError
 from puzzlecore.alphabet import _files
 from puzzlecore.alphabet._chains import Chains, build_chains
-from puzzlecore.alphabet._collect import batches_of, collect, counted, printable
+from puzzlecore.alphabet._collect import Collected, batches_of, collect, counted, printable
 from puzzlecore.alphabet._spelling import Spelling
 
 
@@ -50,6 +50,9 @@ class Words:
     >>> words.kept("abcdefghijklmnopqrstuvwxyz")
     ['almost', 'anno']
     """
+
+    _spelling: Spelling
+    _list: Collected
 
     def __init__(
         self,
@@ -266,7 +269,8 @@ class Words:
         if len(codes) < len(self._code_of):
             present = self._chains.spell(codes)
             missing = "".join(letter for letter in self.letters if letter not in present)
-            warnings.warn(f"the order lacks {missing}, so words with them are lost", stacklevel=3)
+            problem = f"the order lacks {missing}, so words with any of these letters are lost"
+            warnings.warn(problem, stacklevel=3)
         return codes
 
 

@@ -13,11 +13,11 @@ _TOP_ROWS = 30  # The header is among these.
 _NAMES_SHOWN = 10
 
 # Where no column has numbers, only its names can tell a header from a row of words.
-_WORD_NAMES = frozenset(
-    "word words headword lemma term woord wort mot palabra palavra parola ord sana słowo slovo szó "
-    "kelime слово λέξη".split()
-)
-_OTHER_NAMES = frozenset("definition meaning translation english pos category notes".split())
+_WORD_NAMES = {
+    *("word", "words", "headword", "lemma", "term", "woord", "wort", "mot", "palabra", "palavra"),
+    *("parola", "ord", "sana", "słowo", "slovo", "szó", "kelime", "слово", "λέξη"),
+}
+_OTHER_NAMES = {"definition", "meaning", "translation", "english", "pos", "category", "notes"}
 
 
 def name_of(cell: str) -> str:
@@ -60,7 +60,7 @@ def split_header(rows: list[Row], is_prose: bool) -> tuple[Row | None, list[Row]
         return _split_definitions(rows)
     width = usual_width(rows)
     top = rows[:_TOP_ROWS]
-    full = [at for at, row in enumerate(top) if _filled(row) >= min(2, width)] or [0]
+    full = [at for at, row in enumerate(top) if _is_full(row, width)] or [0]
     # Details of an export may stand above the header, with a gap between.
     after_gap = [at for at in full[1:] if rows[at].line > rows[at - 1].line + 1]
     for at in [full[0], *after_gap]:
@@ -74,6 +74,11 @@ def split_header(rows: list[Row], is_prose: bool) -> tuple[Row | None, list[Row]
 
 def _filled(row: Row) -> int:
     return sum(map(bool, row.cells))
+
+
+def _is_full(row: Row, width: int) -> bool:
+    """False for a title, which has one cell where the table has more, or else is not one word."""
+    return _filled(row) > 1 if width > 1 else is_word(row.cells[0])
 
 
 def _split_above_numbers(rows: list[Row], numbers: list[int]) -> tuple[Row | None, list[Row]]:

@@ -36,7 +36,7 @@ def is_hunspell(text: Text) -> bool:
 
 
 def hunspell_batches(text: Text, notes: list[str]) -> Iterator[Batch]:
-    notes.append("a Hunspell dictionary: only its stems were read, not the forms made from them")
     for index, block in enumerate(text.blocks()):
         stems = _NOT_STEM.sub("", block if index else _COUNT.sub("", block))
         yield Batch(list(map(str.strip, stems.split("\n"))))
+    notes.append("a Hunspell dictionary: only its stems were read, not the forms made from them")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from puzzlecore._arguments import quoted
 from puzzlecore._errors import WordFileError
@@ -14,6 +14,7 @@ from puzzlecore.alphabet._files.weights import exact_weight, parse_weight
 # Comments and code fences come along when JSON is copied from a page.
 _PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*+)*+\s*+")
 _OPENING = re.compile(r"""[\[{]\s*+(["'\[\]{}]|\d+\s*,)""")
+_LAST_COMMA = re.compile(r",(?=\s*+[\]}][\s`]*+\Z)")
 _FORMS = "JSON must be a list of words, or an object from word to weight"
 
 
@@ -58,8 +59,7 @@ def _parse(source: str) -> list[Any]:
         object_pairs_hook=_Object, parse_int=_Number, parse_float=_Number, parse_constant=_Number
     )
     try:
-        value: list[Any]
-        value, end = decoder.raw_decode(source, _start(source))
+        value, end = decoder.raw_decode(_LAST_COMMA.sub(" ", source), _start(source))
         if _start(source[end:]) < len(source) - end:
             raise json.JSONDecodeError("More follows its end", source, end)
     except RecursionError:
@@ -69,7 +69,7 @@ def _parse(source: str) -> list[Any]:
         raise WordFileError(
             f"line {error.lineno:,}, column {error.colno:,} is not valid JSON: {cause}"
         ) from None
-    return value
+    return cast(list[Any], value)
 
 
 def _as_written(item: str | bool | None) -> str:

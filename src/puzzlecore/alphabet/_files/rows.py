@@ -23,7 +23,7 @@ _TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t"}
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _COMMENT_LINE = re.compile(r"^ *#(?![,;\t|]).*", re.MULTILINE)  # A column may be called #.
 _QUOTED = re.compile(r'"[^"]*"')
-_SPACES = re.compile("[ \t\u3000]+")  # No-break spaces stand inside numbers.
+_SPACES = re.compile(r"(?!(?<=\d)[\xa0\u202f]\d)[^\S\n]+")  # But not those inside a number.
 
 
 class Spaced(Enum):

@@ -21,6 +21,8 @@ from puzzlecore.alphabet._files.weights import is_numeric, parse_weight
 from puzzlecore.alphabet._spelling import is_word
 
 _HEAD_ROWS = 1000  # Enough to get past the numerals and signs that a sorted list starts with.
+_LEAST_FILLED = 0.25  # Shares of the best column. Words may stand among many phrases,
+_LEAST_VARIED = 0.1  # and come once for each of their senses.
 _WEIGHT_NAMES = ("weight", "weights", "count", "counts", "frequency", "freq", "occurrences")
 _INDEX_NAMES = ("rank", "id", "index", "no", "nr", "#")
 
@@ -70,9 +72,19 @@ def _word_column(header: Row | None, body: list[Row], column: int | str | None) 
     name = "word" if column is None else name_of(column)
     if name in names:
         return names.index(name)
-    counts = Counter(at for row in body for at, cell in enumerate(row.cells) if is_word(cell))
-    # A column of words may also hold many phrases, and still come before the parts of speech.
-    return min((at for at in counts if 2 * counts[at] >= max(counts.values())), default=0)
+    return _first_with_words(body)
+
+
+def _first_with_words(body: list[Row]) -> int:
+    """Passes over a column with only the odd word, and one with a few labels over and over."""
+    found = [(at, cell) for row in body for at, cell in enumerate(row.cells) if is_word(cell)]
+    cells = Counter(column for column, _ in found)
+    distinct = Counter(column for column, _ in set(found))
+    for column in sorted(cells):
+        is_filled = cells[column] >= _LEAST_FILLED * max(cells.values())
+        if is_filled and distinct[column] >= _LEAST_VARIED * max(distinct.values()):
+            return column
+    return max(distinct, key=distinct.__getitem__, default=0)
 
 
 def _weight_column(header: Row | None, body: list[Row], words: int) -> int:

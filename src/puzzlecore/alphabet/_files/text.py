@@ -151,10 +151,11 @@ def _is_valid(content: Content, encoding: str) -> bool:
 
 def _is_mostly_ascii(content: Content) -> bool:
     """By its letters: counts beside Russian words must not tip the balance."""
-    return 0 < sum(
+    surplus = sum(
         len(chunk.translate(None, _NOT_ASCII_LETTERS)) - len(chunk.translate(None, _ASCII))
         for chunk in content.chunks()
     )
+    return surplus > 0
 
 
 def _first_bad_line(content: Content, encoding: str) -> int:
