@@ -8,8 +8,7 @@ import pytest
 from helpers import COMMAND, assert_refused, cli
 
 from puzzlecore._cli import main
-from puzzlecore.queens._solutions import solutions, trace
-from puzzlecore.queens._solve import solve
+from puzzlecore.queens import solutions, solve, trace
 
 
 @pytest.fixture

@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzlecore.queens._board import Board
+from puzzlecore.queens import Board, solve
 from puzzlecore.queens._drawing import png
-from puzzlecore.queens._solve import solve
 from puzzlecore.reference import boards as twin
 
 any_board = st.integers(1, 9).flatmap(lambda n: st.tuples(*[st.integers(0, n - 1)] * n))

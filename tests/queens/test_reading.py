@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from puzzlecore.queens import _reading
-from puzzlecore.queens._board import Board
+from puzzlecore.queens import Board, _reading
 from puzzlecore.queens._drawing import coloured_grid
 
 FIRST, SECOND = (1, 3, 0, 2), (2, 0, 3, 1)
@@ -21,6 +20,8 @@ FORMS = [
     '"1","3","0","2"',
     "１ ３ ０ ２",
     "1.0 3.000e+00 0 02",
+    "1E+00 3E+00 0E+00 2E+00",
+    "［１，３，\n０，２］",
     "1\n3\n0\n2",
     "# mine\nboard = [1, 3, 0, 2]  # checked",
     "Solution 1:\n1 3 0 2",
@@ -39,11 +40,15 @@ FORMS = [
     "```\n" + GRID + "```",
     GRID.replace("\n", "\n\n"),
     "+-+-+-+-+\n|.|Q|.|.|\n+-+-+-+-+\n|.|.|.|Q|\n|Q|.|.|.|\n|.|.|Q|.|\n+-+-+-+-+",
+    "| |Q| | |\n| | | |Q|\n|Q| | | |\n| | |Q| |",
+    ",Q,,\n,,,Q\nQ,,,\n,,Q,",
+    "[[' ', 'Q', ' ', ' '], [' ', ' ', ' ', 'Q'], ['Q', ' ', ' ', ' '], [' ', ' ', 'Q', ' ']]",
+    "####\n" + GRID,
     coloured_grid(FIRST),
     *(
         GRID.translate(str.maketrans({"Q": queen, ".": empty, " ": gap}))
         for queen in ("Q", "♕", "♛\ufe0f")
-        for empty in "._-"
+        for empty in "._-#"
         for gap in ("", " ")
     ),
 ]
@@ -100,6 +105,13 @@ def test_tiny_boards_are_not_taken_for_parts_of_one(text, board):
         ("\n1 3 x 2", "line 2: 'x'"),
         ("1 3 -1 2", "'-1'"),
         ("1 3 0.5 2", "'0.5'"),
+        ("1,3,,2", "cell .* is empty"),
+        ("1,3,0,2\n#REF!,0,3,1", "line 2: '#REF!'"),
+        ("1,3,0,2,#N/A", "'#N/A'"),
+        (". Q x .", "'x'"),
+        ("1 . Q . .", "mixes numbers with squares"),
+        (" Q\n   Q\nQ\n  Q", "a . for each empty square"),
+        ("1" + "\u0301\u0316" * 500_000, "neither"),
         ("1 3 0 4", "column 4 is off the 4x4 board"),
         ("1 3 0 " + "9" * 5000, "'9999"),
         ("[1, 3, 0, 2", "never closed"),

@@ -10,9 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzlecore.queens._board import Board
-from puzzlecore.queens._solutions import solutions, trace
-from puzzlecore.queens._solve import solve
+from puzzlecore.queens import Board, solutions, solve, trace
 from puzzlecore.reference import boards as twin
 
 # OEIS A000170 and A002562.

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzlecore.queens._solutions import solutions
-from puzzlecore.queens._solve import solve
+from puzzlecore.queens import solutions, solve
 from puzzlecore.reference import boards, solving
 
 seeds = st.integers(0, 2**64 - 1)

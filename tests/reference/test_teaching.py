@@ -1,6 +1,6 @@
 import pytest
 
-from puzzlecore.queens._solutions import solutions
+from puzzlecore.queens import solutions
 from puzzlecore.reference.teaching import Steps, backtracking, brute_force, eager, lazy
 
 

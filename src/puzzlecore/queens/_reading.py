@@ -9,7 +9,6 @@ import io
 import itertools
 import json
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -21,7 +20,9 @@ _LONGEST_NUMBER = 32
 _MOST_RUNS = 1000  # Lines such as 1302. In a longer list, that could be one column.
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]{0,40}m")
-_STRING_OR_REMARK = re.compile(r'(?P<string>"[^"]*")|(?:#|//|```).*|\+[-+=]*\+')
+_CELL_ERROR = r"[A-Z/0]{1,8}[!?]|N/A"  # A spreadsheet's #REF! must not hide the rest of its line.
+_STRING_OR_REMARK = re.compile(rf'(?P<string>"[^"]*")|(?:#(?!{_CELL_ERROR})|//|```).*|\+[-+=]*\+')
+_NEEDS_NO_TIDYING = re.compile(r"[][0-9, \n]*")
 _NAME = re.compile(r"[^\W\d][\w ]{0,40}[:=]")
 _WRAPPERS = re.compile(r"(?:Board|(?:np\.)?array)(?=\()|dtype=\w{1,8}")
 _NUMPY_SCALAR = re.compile(r"np\.u?int\d{1,2}\((\d{1,32})\)")
@@ -30,11 +31,18 @@ _QUOTED = re.compile(r'"([^"]*)"')
 _GRID_ROW = re.compile(r"[Q.]+")
 _WHOLE_NUMBERS = re.compile(r"[0-9 ]*")
 _RUN_OF_DIGITS = re.compile(r"[0-9]{4,}")
-_DECIMAL = re.compile(r"[0-9]+(?:\.[0-9]+(?:[eE]\+?[0-9]+)?)?")
+_DECIMAL = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:[eE]\+?[0-9]+)?")
+_CELL_BORDER = re.compile(r"[,;|]")
+_EMPTY_CELL = re.compile(r'[,;|][ "]*[,;|]')
 
-_PUNCTUATION = str.maketrans("({)}'“”‘’", '[[]]"""""', "\ufeff\u200b\ufe0e\ufe0f")
+_LOOK_ALIKES = {
+    **{0xFEE0 + code: chr(code) for code in range(ord("!"), ord("~") + 1)},  # Full-width forms.
+    **str.maketrans("\xa0\u2007\u2009\u202f\u3000", " " * 5, "\ufeff\u200b\ufe0e\ufe0f"),
+    ord("…"): "...",
+}
+_PUNCTUATION = str.maketrans("({)}'“”‘’", '[[]]"""""')
 _SEPARATORS = str.maketrans(',;|\t"', "     ")
-_SQUARES = str.maketrans("q♕♛_-·•–—−□■", "QQQ" + "." * 9, " ")
+_SQUARES = str.maketrans("q♕♛_-·•–—−□■#", "QQQ" + "." * 10, " ")
 
 
 class Reading(NamedTuple):
@@ -90,7 +98,7 @@ def _records(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:
                 raise _fault(first, f"too long for a board of up to {LARGEST_BOARD:,} queens")
             if "\0" in line:
                 raise _fault(number, "this is not text")
-            if line := _without_remarks(line):
+            if line := _without_remarks(line).strip():
                 parts.append(line)
                 bare = _QUOTED.sub("", line) if '"' in line else line
                 depth += sum(map(bare.count, "[({")) - sum(map(bare.count, "])}"))
@@ -105,18 +113,27 @@ def _records(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:
 
 
 def _without_remarks(line: str) -> str:
-    line = _COLOURS.sub("", line)
-    return _STRING_OR_REMARK.sub(lambda found: found["string"] or "", line).strip()
+    if _NEEDS_NO_TIDYING.fullmatch(line):
+        return line
+    line = _COLOURS.sub("", line).translate(_LOOK_ALIKES)
+    if "#" in line and "Q" in (_squares(line.strip()) or ""):
+        return line
+    return _STRING_OR_REMARK.sub(lambda found: found["string"] or "", line)
+
+
+def _without_wrapping(line: int, text: str) -> str:
+    """Drop the names and syntax of JSON, Python and NumPy, and make all brackets square."""
+    if _NEEDS_NO_TIDYING.fullmatch(text):
+        return text
+    if "{" in text and ":" in text:
+        text = _boards_in_json(line, text)
+    elif name := _NAME.match(text):
+        text = text[name.end() :]
+    return _WRAPPERS.sub("", _NUMPY_SCALAR.sub(r"\1", text)).translate(_PUNCTUATION)
 
 
 def _rows(line: int, text: str) -> Iterator[_Row]:
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text)
-    if "{" in text and ":" in text:
-        text = _boards_in_json(line, text.lstrip("\ufeff"))
-    elif name := _NAME.match(text):
-        text = text[name.end() :]
-    text = _WRAPPERS.sub("", _NUMPY_SCALAR.sub(r"\1", text)).translate(_PUNCTUATION)
+    text = _without_wrapping(line, text)
     if "[" not in text:
         if text.translate(_SEPARATORS).strip():
             yield _row(line, text)
@@ -145,6 +162,9 @@ def _boards_in_json(line: int, text: str) -> str:
 def _squares(text: str) -> str | None:
     """A row of a grid with Q and . alone, if the text is one."""
     squares = text.translate(_SEPARATORS).translate(_SQUARES)
+    if squares == "Q":  # The empty squares can only be blank cells, as in | |Q| | |.
+        cells = _CELL_BORDER.split(text.strip().removeprefix("|").removesuffix("|"))
+        return "".join(cell.translate(_SEPARATORS).translate(_SQUARES) or "." for cell in cells)
     return squares if _GRID_ROW.fullmatch(squares) else None
 
 
@@ -156,10 +176,12 @@ def _row(line: int, text: str) -> _Row:
         return _Row(line, _Shape.GRID_ROW, [square == "Q" for square in squares])
     words = spaced.split(maxsplit=LARGEST_BOARD)
     _refuse_too_many(line, len(words))
+    if len(words) > 1 and _CELL_BORDER.search(text) and _EMPTY_CELL.search(text.strip(',;|" \t')):
+        raise _fault(line, "a cell in the middle of this row is empty")
     if plain and max(map(len, words), default=0) <= _LONGEST_NUMBER:
         numbers = list(map(int, words))
     else:
-        numbers = [_number(line, word) for word in words]
+        numbers = _numbers(line, words)
     if len(numbers) == 1:
         return _Row(line, _Shape.SINGLE, numbers, words[0])
     if len(numbers) == 2:
@@ -172,11 +194,19 @@ def _refuse_too_many(line: int, queens: int) -> None:
         raise _fault(line, f"a board holds at most {LARGEST_BOARD:,} queens")
 
 
-def _number(line: int, word: str) -> int:
+def _numbers(line: int, words: list[str]) -> list[int]:
+    others = [word for word in words if not _is_whole(word)]
+    if strange := next((word for word in others if not _squares(word)), None):
+        raise _fault(line, f"{quoted(strange)} is neither a column nor squares such as Q and .")
+    if others:
+        raise _fault(line, f"this row mixes numbers with squares, such as {quoted(others[0])}")
+    return [int(float(word)) for word in words]
+
+
+def _is_whole(word: str) -> bool:
     """Spreadsheets and NumPy write 3 as 3.0, or as 3.000e+00."""
-    if len(word) <= _LONGEST_NUMBER and _DECIMAL.fullmatch(word) and float(word).is_integer():
-        return int(float(word))
-    raise _fault(line, f"{quoted(word)} is neither a column's number nor squares such as Q and .")
+    is_number = len(word) <= _LONGEST_NUMBER and _DECIMAL.fullmatch(word) is not None
+    return is_number and float(word).is_integer()
 
 
 def _reading(line: int, columns: list[int]) -> Reading:
@@ -200,6 +230,8 @@ def _one_board_each(rows: Iterable[_Row]) -> Iterator[Reading]:
 def _grids(rows: Iterator[_Row]) -> Iterator[Reading]:
     for first in rows:
         n = len(first.numbers)
+        if n == 1 and next(rows, None):
+            raise _fault(first.line, "this row is one square wide; write a . for each empty square")
         columns = []
         for line, _, squares, _ in itertools.chain([first], itertools.islice(rows, n - 1)):
             if len(squares) != n:

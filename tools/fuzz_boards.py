@@ -1,0 +1,47 @@
+"""Fuzz the board reader: any bytes give boards, or a ValueError that names a line.
+
+    pip install atheris
+    python tools/fuzz_boards.py -max_total_time=600 -timeout=5
+
+Other arguments go to libFuzzer too. A folder among them keeps the corpus between runs.
+"""
+
+import io
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["puzzlecore.queens._reading"]):
+    from puzzlecore.queens import Board
+    from puzzlecore.queens._reading import read_boards
+
+# The reader decides with regular expressions, which the fuzzer cannot see into. So most inputs
+# are spelt with these pieces, a byte for each.
+PIECES = [
+    *"0123456789 \t\r\n,;|:=[](){}\"'#+-_.Qq♕·…１\xa0\ufeff",
+    *("1 3 0 2", "2413", ". Q . .\n", "0 1 0\n", "(0, 1)", "1.0", "e+0", "9" * 20, "null"),
+    *('{"board": ', "Board(", "array(", "dtype=int8", "np.int64(", "//", "#REF!", "\x1b[0m"),
+]
+ENCODINGS = ["utf-8", "utf-16", "utf-32-be"]
+
+
+def read(data: bytes) -> None:
+    if data and data[0] < 192:
+        text = "".join(PIECES[byte % len(PIECES)] for byte in data[1:])
+        data = text.encode(ENCODINGS[data[0] % len(ENCODINGS)])
+    else:
+        data = data[1:]
+    try:
+        readings = list(read_boards(io.BufferedReader(io.BytesIO(data))))
+    except ValueError as error:
+        if not (str(error).startswith(("line ", "the input")) and str(error).isprintable()):
+            raise
+        return
+    assert readings
+    for reading in readings:
+        assert Board(reading.board).is_solution == (not reading.board.conflicts())
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, read)
+    atheris.Fuzz()
