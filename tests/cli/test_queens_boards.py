@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -156,6 +157,15 @@ def test_a_closed_pipe_ends_a_long_list_quietly():
         assert process.stdout.readline().startswith(b"0 2 4 1 3 ")
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_ends_a_long_list_quietly():
+    command = [*COMMAND, "queens", "list", "20"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate()[1], process.returncode) == (b"", 130)
 
 
 @pytest.mark.parametrize("line", ["list 6", "solve 99 --seed 1 --board", "trace 4", "check"])

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzlecore.queens import Board, solutions, solve, trace
+from puzzlecore.queens import Board, count, solutions, solve, trace
 from puzzlecore.reference import boards as twin
 
 # OEIS A000170 and A002562.
@@ -75,6 +75,11 @@ def test_a_class_is_represented_by_its_least_board(n):
 def test_constrained_stream_and_batches_match_their_twin(simd, puzzle):
     expected = list(twin.solutions(**puzzle))
     assert list(solutions(**puzzle)) == unbatched(solutions(**puzzle)) == expected
+
+
+@given(puzzles(st.integers(1, 11)))
+def test_there_are_as_many_boards_as_count_says(puzzle):
+    assert len(solutions(**puzzle)[:]) == count(**puzzle, workers=1)
 
 
 @pytest.mark.parametrize("n", [17, 24, 31, 32, 33, 48, 63, 64])

@@ -1,6 +1,11 @@
+import inspect
+import re
+from pathlib import Path
+
 import pytest
 
 from puzzlecore.queens import solutions
+from puzzlecore.reference import teaching
 from puzzlecore.reference.teaching import Steps, backtracking, brute_force, eager, lazy
 
 
@@ -28,3 +33,11 @@ def test_the_lazy_solver_never_repeats_a_step():
         (2, 12),
         (2, 16),
     ]
+
+
+def test_the_manual_quotes_the_solvers_as_they_are():
+    page = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    excerpts = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert len(excerpts) >= 4
+    for excerpt in excerpts:
+        assert excerpt in inspect.getsource(teaching)

@@ -1,6 +1,7 @@
 """A board as text, as SVG and as PNG. Row 0 is at the top."""
 
 import io
+import math
 from collections.abc import Container, Sequence
 
 LARGEST_GRID = 1_000
@@ -14,11 +15,18 @@ _SQUARE_PIXELS = 48
 _MOST_PIXELS = 768
 _LARGEST_CHEQUERED = 96  # Past this, squares and crowns blur, and dots on a plain ground do better.
 
+
+def _pearl(x: float, y: float) -> list[tuple[float, float]]:
+    """A ring of points, clockwise from just left of its foot to just right of it."""
+    turns = (math.radians(degrees) for degrees in range(15, 360, 33))
+    return [(round(x - 0.06 * math.sin(t), 3), round(y + 0.06 * math.cos(t), 3)) for t in turns]
+
+
 # The outline of a queen in a unit square. A chess glyph would depend on the viewer's fonts.
 _CROWN = (
-    *((0.24, 0.86), (0.24, 0.77), (0.29, 0.72), (0.10, 0.29), (0.32, 0.52), (0.29, 0.17)),
-    *((0.44, 0.48), (0.50, 0.11), (0.56, 0.48), (0.71, 0.17), (0.68, 0.52), (0.90, 0.29)),
-    *((0.71, 0.72), (0.76, 0.77), (0.76, 0.86)),
+    *((0.22, 0.88), (0.22, 0.79), (0.28, 0.73), *_pearl(0.14, 0.31), (0.33, 0.56)),
+    *(*_pearl(0.31, 0.21), (0.44, 0.53), *_pearl(0.50, 0.17), (0.56, 0.53), *_pearl(0.69, 0.21)),
+    *((0.67, 0.56), *_pearl(0.86, 0.31), (0.72, 0.73), (0.78, 0.79), (0.78, 0.88)),
 )
 
 

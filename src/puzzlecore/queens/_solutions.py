@@ -56,6 +56,7 @@ class Solutions:
         """All the solutions in order, as arrays of `size` rows; the last may have fewer.
 
         This is a separate and much faster search. It caches nothing and leaves `steps` alone.
+        Like any generator it ends at an exception, and a new call starts from the first board.
         """
         size = whole_number("size", size, 1)
         runs = self._listing.runs()

@@ -1,23 +1,13 @@
 """List solutions in order, for boards whose rows fit lanes of 64 bits."""
 
+# These are the names that _waves.pxi uses, where the linter cannot see them.
 from libc.stdint cimport uint64_t as Word  # no-cython-lint
 
-from puzzlecore._simd.lanes cimport (  # no-cython-lint
-    ALL64 as ALL_LANES,
-    LANES64 as LANES,
-    Lanes64 as Lanes,
-    add64 as plus,
-    and64 as both,
-    but64 as without,
-    disjoint64 as disjoint,
-    down64 as down,
-    load64 as load,
-    or64 as either,
-    pack64 as pack,
-    splat64 as splat,
-    store64 as store,
-    sub64 as minus,
-    up64 as up,
+from puzzlecore._simd.lanes cimport (
+    ALL64 as ALL_LANES, LANES64 as LANES, Lanes64 as Lanes,  # no-cython-lint
+    load64 as load, store64 as store, pack64 as pack, splat64 as splat,  # no-cython-lint
+    and64 as both, or64 as either, but64 as without, disjoint64 as disjoint,  # no-cython-lint
+    add64 as plus, sub64 as minus, up64 as up, down64 as down,  # no-cython-lint
 )
 
 include "_waves.pxi"
