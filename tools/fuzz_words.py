@@ -36,11 +36,12 @@ def read_one(data: bytes) -> None:
             letters="abcçghıilmnost" if flags & 12 == 12 else None,
         )
     except WordFileError as error:
-        assert str(error).isprintable()
-        return
-    assert all(map(str.isprintable, words.notes))
-    assert words.score(words.letters) == words._weight_of(words.kept(words.letters))
-    assert len(words._codes_of(words.letters)) == len(words.letters)
+        messages = (str(error),)
+    else:
+        messages = words.notes
+        assert words.score(words.letters) == words._weight_of(words.kept(words.letters))
+        assert len(words._codes_of(words.letters)) == len(words.letters)
+    assert all(map(str.isprintable, messages))
 
 
 if __name__ == "__main__":

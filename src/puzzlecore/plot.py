@@ -26,6 +26,7 @@ __all__ = ["history", "loss_matrix", "loss_profile"]
 
 _LABEL_POINTS = 10
 _LABEL_ROOM = 0.8  # The part of a cell's side that its letter may fill.
+_CELL_INCHES = 0.13  # The least side of a cell in a figure of our own, which grows to fit.
 _LOSS_GAMMA = 0.5  # A few pairs lose far more than the rest, which a linear scale would leave pale.
 
 
@@ -110,7 +111,8 @@ def loss_matrix(words: Words | Iterable[str], order: str, ax: Axes | None = None
     if not codes:
         raise ValueError(f"the order {quoted(order)} has none of the list's letters")
     shares = words._share(words._chains.pair_losses()[np.ix_(codes, codes)])
-    ax = _axes(ax)
+    height = max(5, _CELL_INCHES * len(codes))
+    ax = _axes(ax, (1.25 * height, height))
     image = ax.imshow(shares, cmap="Blues", norm=PowerNorm(_LOSS_GAMMA, 0, shares.max() or 1))
     ax.axline((0, 0), slope=1, color="0.4", linewidth=0.8)
     ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1), label="Share of the list lost")
@@ -126,11 +128,11 @@ def loss_matrix(words: Words | Iterable[str], order: str, ax: Axes | None = None
     return ax
 
 
-def _axes(ax: Axes | None) -> Axes:
+def _axes(ax: Axes | None, inches: tuple[float, float] | None = None) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
-        return pyplot.subplots(layout="constrained")[1]
+        return pyplot.subplots(figsize=inches, layout="compressed")[1]
     if not isinstance(ax, Axes):
         raise TypeError(f"ax must be matplotlib axes, not {quoted(ax)}")
     return ax

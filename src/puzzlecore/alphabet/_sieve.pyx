@@ -8,11 +8,11 @@ cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from unicodedata import category
 
 cdef enum:
-    CODE_POINTS = 0x110000
     FIRST_SLOTS = 1024
     QUEUE_SIZE = 256  # Hashes that go in together, so that their cache misses overlap.
 
@@ -100,7 +100,8 @@ cdef class Sieve:
     """Collects the words among entries, and counts the others by cause."""
 
     cdef object spelling
-    cdef Character* characters
+    cdef Character* characters  # By code point, up to the highest that has been met.
+    cdef size_t character_count
     cdef uint32_t* word
     cdef Py_ssize_t length, room
     cdef uint64_t word_number
@@ -115,9 +116,6 @@ cdef class Sieve:
         self.spelling = spelling
         self.words, self.examples, self.letters = {}, {}, set()
         self.never_kept_hashes = HashSet()
-        self.characters = <Character*>PyMem_Calloc(CODE_POINTS, sizeof(Character))
-        if self.characters == NULL:
-            raise MemoryError
 
     def __dealloc__(self):
         PyMem_Free(self.characters)
@@ -192,23 +190,22 @@ cdef class Sieve:
         cdef Py_UCS4 point
         cdef Character* character
         cdef Character* letter
-        cdef Character* previous = NULL
-        cdef uint32_t traits = KNOWN
+        cdef uint32_t previous = 0, traits = KNOWN
         cdef int returns = False
         cdef Py_ssize_t length = 0
         self.make_room(len(entry))
         self.word_number += 1
         for point in entry:
-            character = &self.characters[<uint32_t>point]
-            if not character.traits:
+            if <size_t>point >= self.character_count or not self.characters[<size_t>point].traits:
                 self.learn(point)
+            character = &self.characters[<size_t>point]
             traits |= character.traits
             self.word[length] = character.letter
             length += 1
             letter = &self.characters[character.letter]
-            returns |= (letter != previous) & (letter.last_word == self.word_number)
+            returns |= (character.letter != previous) & (letter.last_word == self.word_number)
             letter.last_word = self.word_number
-            previous = letter
+            previous = character.letter
         self.length = length
         return traits | (RETURNS if returns else 0)
 
@@ -219,6 +216,18 @@ cdef class Sieve:
             if word == NULL:
                 raise MemoryError
             self.word, self.room = word, length
+        return 0
+
+    cdef int cover(self, size_t point) except -1:
+        """Grow the table of characters. For all of Unicode, it would slow down small lists."""
+        cdef size_t old_count = self.character_count, count = 2 * point + 1
+        cdef Character* characters
+        if point >= old_count:
+            characters = <Character*>PyMem_Realloc(self.characters, count * sizeof(Character))
+            if characters == NULL:
+                raise MemoryError
+            memset(characters + old_count, 0, (count - old_count) * sizeof(Character))
+            self.characters, self.character_count = characters, count
         return 0
 
     cdef int learn(self, Py_UCS4 point) except -1:
@@ -238,8 +247,10 @@ cdef class Sieve:
             traits |= TURKISH
         if written == "I":
             traits |= CAPITAL_I
-        self.characters[<uint32_t>point].letter = ord(letter)
-        self.characters[<uint32_t>point].traits = <uint16_t>traits
+        self.cover(<size_t>point)
+        self.cover(ord(letter))
+        self.characters[<size_t>point].letter = ord(letter)
+        self.characters[<size_t>point].traits = <uint16_t>traits
         return 0
 
     cdef uint64_t hash(self) noexcept:

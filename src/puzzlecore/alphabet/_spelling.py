@@ -74,9 +74,11 @@ class Spelling:
         """The letters of an order in lower case, for a list whose own letters are `known`."""
         if not isinstance(order, str):
             raise TypeError(f"an order must be a string of letters, not {quoted(order)}")
+        if "\u0307" not in known:
+            order = order.replace("I\u0307", "İ")
         letters: list[str] = []
         # Normalising the whole order would join or swap marks that are letters of their own.
-        for char in "".join(map(self.lower, order.replace("I\u0307", "İ"))):
+        for char in "".join(map(self.lower, order)):
             if not is_letter(char):
                 raise ValueError(f"the order has {quoted(char)}, which is not a letter")
             if letters and char not in known and len(joined := _composed(letters[-1] + char)) == 1:

@@ -8,7 +8,7 @@ from typing import Any, cast
 from puzzlecore._arguments import quoted
 from puzzlecore._errors import WordFileError
 from puzzlecore.alphabet._collect import BATCH_SIZE, Batch
-from puzzlecore.alphabet._files.text import Text
+from puzzlecore.alphabet._files.text import LINE_LIMIT, Text
 from puzzlecore.alphabet._files.weights import exact_weight, parse_weight
 
 # Comments and code fences come along when JSON is copied from a page.
@@ -45,13 +45,15 @@ def json_batches(text: Text, weighted: bool) -> Iterator[Batch]:
         if any(isinstance(item[1] if is_object else item, list) for item in items):
             raise WordFileError(f"{_FORMS}, with nothing nested inside")
         entries = [item[0] if is_object else _as_written(item) for item in items]
+        if len(longest := max(entries, key=len)) > LINE_LIMIT:
+            raise WordFileError(f"the entry {quoted(longest)} is longer than the limit of 64 KiB")
         weights = [_weight(source, *item) for item in items] if weighted else None
         yield Batch([entry.strip() for entry in entries], weights)
 
 
-def _start(source: str) -> int:
-    preamble = _PREAMBLE.match(source)
-    return preamble.end() if preamble else 0
+def _start(source: str, at: int = 0) -> int:
+    preamble = _PREAMBLE.match(source, at)
+    return preamble.end() if preamble else at
 
 
 def _parse(source: str) -> list[Any]:
@@ -60,8 +62,8 @@ def _parse(source: str) -> list[Any]:
     )
     try:
         value, end = decoder.raw_decode(_LAST_COMMA.sub(" ", source), _start(source))
-        if _start(source[end:]) < len(source) - end:
-            raise json.JSONDecodeError("More follows its end", source, end)
+        if (after := _start(source, end)) < len(source):
+            raise json.JSONDecodeError("More follows its end", source, after)
     except RecursionError:
         raise WordFileError(f"the JSON is nested too deeply; {_FORMS}") from None
     except json.JSONDecodeError as error:

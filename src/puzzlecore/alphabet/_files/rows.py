@@ -22,8 +22,9 @@ _DELIMITERS = ";,|:="  # The earlier wins a tie: beside semicolons, a comma is a
 _TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t"}
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _COMMENT_LINE = re.compile(r"^ *#(?![,;\t|]).*", re.MULTILINE)  # A column may be called #.
+_UNDERLINED = re.compile(r"\A\s*+(.++)\n *+(={3,}|-{3,}) *+$", re.MULTILINE)
 _QUOTED = re.compile(r'"[^"]*"')
-_SPACES = re.compile(r"(?!(?<=\d)[\xa0\u202f]\d)[^\S\n]+")  # But not those inside a number.
+_SPACES = re.compile(r"[^\S\n](?<!\d[\xa0\u202f](?=\d))[^\S\n]*")  # Not those inside a number.
 
 
 class Spaced(Enum):
@@ -46,7 +47,9 @@ class Row(NamedTuple):
 
 
 def plain_batches(text: Text) -> Iterator[Batch]:
-    for block in text.blocks():
+    for index, block in enumerate(text.blocks()):
+        if index == 0:  # Joined to its underline, a title of one word is skipped like any other.
+            block = _UNDERLINED.sub(r"\1 \2", block)
         yield Batch(list(map(str.strip, _uncommented(block).split("\n"))))
 
 
@@ -122,11 +125,10 @@ def _lines(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def _split_at_spaces(lines: Iterator[str], form: Spaced) -> Iterator[tuple[int, list[str]]]:
+    split = str.rsplit if form is Spaced.NUMBER_LAST else str.split
+    most_splits = -1 if form is Spaced.FIELDS else 1
     for number, line in enumerate(map(str.strip, lines), 1):
-        if form is Spaced.NUMBER_LAST:
-            yield number, line.rsplit(" ", 1)
-        else:
-            yield number, line.split(" ", 1 if form is Spaced.NUMBER_FIRST else -1)
+        yield number, split(line, " ", most_splits)
 
 
 def _split_at(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:

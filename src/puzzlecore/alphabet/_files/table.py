@@ -6,8 +6,10 @@ from itertools import chain, islice
 
 from puzzlecore._arguments import quoted
 from puzzlecore._errors import WordFileError
-from puzzlecore.alphabet._collect import BATCH_SIZE, Batch, counted
+from puzzlecore.alphabet._collect import Batch, counted
 from puzzlecore.alphabet._files.header import (
+    INDEX_NAMES,
+    WEIGHT_NAMES,
     name_of,
     names_of,
     number_columns,
@@ -21,10 +23,9 @@ from puzzlecore.alphabet._files.weights import is_numeric, parse_weight
 from puzzlecore.alphabet._spelling import is_word
 
 _HEAD_ROWS = 1000  # Enough to get past the numerals and signs that a sorted list starts with.
+_ROWS_AT_ONCE = 256  # More would live long enough to keep the garbage collector busy.
 _LEAST_FILLED = 0.25  # Shares of the best column. Words may stand among many phrases,
 _LEAST_VARIED = 0.1  # and come once for each of their senses.
-_WEIGHT_NAMES = ("weight", "weights", "count", "counts", "frequency", "freq", "occurrences")
-_INDEX_NAMES = ("rank", "id", "index", "no", "nr", "#")
 
 
 def table_batches(
@@ -38,17 +39,19 @@ def table_batches(
     if isinstance(column, str):
         header, body = split_named(head, column)
     else:
-        header, body = split_header(head, is_prose=separator is Spaced.FIELDS)
+        header, body = split_header(head, separator)
     if not body:
         raise WordFileError("no usable word: the table has a header and no rows")
     words = _word_column(header, body, column)
     weights = _weight_column(header, body, words) if weighted else None
     notes.append(_description(header, words, weights))
+    if len(head) == 1 and sum(map(is_word, head[0].cells)) > 1:
+        notes.append("the file is one row of a table; to read all its words, put each on a line")
 
     # Where semicolons separate the fields, it is because the comma is the decimal mark.
     decimal_marks = ".," if separator == ";" else "."
     rows = chain(body, rows)
-    while batch := list(islice(rows, BATCH_SIZE)):
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
         entries = [row.cell(words) or _lone_cell(row, separator) for row in batch]
         if weights is None:
             yield Batch(entries)
@@ -89,14 +92,14 @@ def _first_with_words(body: list[Row]) -> int:
 
 def _weight_column(header: Row | None, body: list[Row], words: int) -> int:
     names = dict(enumerate(names_of(header))) if header else {}
-    for name in _WEIGHT_NAMES:
+    for name in WEIGHT_NAMES:
         for column in names:
             if names[column] == name and column != words:
                 return column
 
     def is_index(column: int) -> bool:
         counts_rows = all(row.cell(column) == str(at) for at, row in enumerate(body, 1))
-        return counts_rows or names.get(column) in _INDEX_NAMES
+        return counts_rows or names.get(column) in INDEX_NAMES
 
     numbers = [column for column in number_columns(body) if column != words]
     if numbers:

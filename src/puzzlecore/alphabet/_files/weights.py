@@ -23,8 +23,8 @@ def parse_weight(cell: str, decimal_marks: str = ".") -> int:
 
     `decimal_marks` are those that the file may use, and so cannot be taken to mark thousands.
     """
-    if cell.isdecimal() and len(cell) <= _SURELY_SMALL:
-        return int(cell)
+    if cell.isdecimal():
+        return exact_weight(cell)
     text = unicodedata.normalize("NFKC", cell).replace("−", "-")
     if (single := _ONE_GROUP.fullmatch(text)) and single[1] in decimal_marks:
         raise ValueError("may be a fraction or thousands; write a whole number in digits alone")
@@ -35,6 +35,8 @@ def parse_weight(cell: str, decimal_marks: str = ".") -> int:
 
 def exact_weight(text: str) -> int:
     """As `parse_weight`, for a number as programs write it."""
+    if text.isdecimal() and len(text) <= _SURELY_SMALL:
+        return int(text)
     if not _NUMBER.fullmatch(text):
         raise ValueError("is not a number")
     number = Decimal(text)

@@ -1,0 +1,136 @@
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+
+import pytest
+
+from puzzlecore import WordFileError
+from puzzlecore.alphabet._files import unpack
+from puzzlecore.alphabet._words import Words
+
+WEIGHTS = {"weights": True}
+
+
+@pytest.fixture
+def refusal(tmp_path):
+    def refusal(content, **options):
+        path = tmp_path / "words.txt"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        with pytest.raises(WordFileError) as caught:
+            Words.read(path, **options)
+        assert str(caught.value).isprintable()
+        return str(caught.value).removeprefix(str(path))
+
+    return refusal
+
+
+def zip_of(*names, content="ghost"):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in names:
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["ab 1\n\ncd 2\nef {}", "word,count\r\nab,1\r\ncd,2\r\nef,{}", '{{\n"ab": 1,\n\n"ef": "{}"}}'],
+)
+@pytest.mark.parametrize(
+    ("weight", "cause"),
+    [
+        ("-3", "negative"),
+        ("2.5", "fractional"),
+        ("many", "not a number"),
+        ("NaN", "not a number"),
+        ("1.200", "fraction or thousands"),
+        ("1e400", "2^53"),
+        ("9" * 5000, "2^53"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_weight_is_refused_with_its_line(refusal, form, weight, cause):
+    message = refusal(form.format(weight), weights=True)
+    assert "line 4" in message
+    assert cause in message
+
+
+@pytest.mark.parametrize("first", ["ab many", "ab -1", "ab,n/a", "ab,#DIV/0!", "ab,12x", "ab,"])
+def test_a_bad_weight_on_the_first_line_is_not_taken_for_a_header(refusal, first):
+    rest = "\ncd 2\nef 3" if " " in first else "\ncd,2\nef,3"
+    assert "line 1: " in refusal(first + rest, weights=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("ab\ncd\n", WEIGHTS, "--weights needs a number"),
+        ("ab 1\ncd\nef 2\n", WEIGHTS, "line 2: 'cd' has no weight"),
+        (f"ab {2**53 - 1}\ncd 1\n", WEIGHTS, "2^53"),
+        ('["ab"]', WEIGHTS, "not a list"),
+        ('{"ab": true}', WEIGHTS, "not a number"),
+        ("1\nab/X\n", WEIGHTS, "Hunspell"),
+        ("ab,1\ncd,2\n", {"column": 3}, "has 2 columns"),
+        ("word,n\nab,2\n", {"column": "lemma"}, "line 1 has 'word', 'n'"),
+        ("ab,1\ncd,2\n", {"column": "lemma"}, "no header"),
+        ('["ab"]', {"column": 1}, "JSON"),
+        ("word,count\n", {}, "no rows"),
+        ('["ab",\n"cd" "ef"]', {}, "line 2, column 6"),
+        ('["ab"]\n["cd"]', {}, "line 2"),
+        ('{"words": ["ab"]}', {}, "nested"),
+        ("[" * 60_000, {}, "nested too deeply"),
+        ('["' + "a" * 65_537 + '"]', {}, "64 KiB"),
+        ("ab\ncd\n" + "a" * 65_537 + "\nef", {}, "line 3 is longer than the limit of 64 KiB"),
+        ("ab\n" + "é" * 40_000, {}, "line 2 is longer"),
+        ("\x1b[31mred\n", {}, r"\x1b[31mred"),
+        ("word,n\nab,\x1b[2J\ncd,1\nef,2", WEIGHTS, r"\x1b[2J"),
+        ("ab\nдом\nкот\nлес".encode("cp1251"), {}, "line 2 is not valid UTF-8"),
+        ("ab\né", {"encoding": "ascii"}, "line 2 is not valid ASCII"),
+        ("ab", {"encoding": "klingon"}, "not a known encoding"),
+        ("ab", {"encoding": "hex"}, "not a known encoding"),
+        ("ab\ncd\n".encode("utf-16-le"), {}, "--encoding utf-16-le"),
+        (bytes(range(256)), {}, "binary data"),
+        (b"%PDF-1.7\nab\n", {}, "a PDF"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "save it as CSV"),
+        (b"<!DOCTYPE html>\nab\n", {}, "HTML"),
+        (zip_of("xl/workbook.xml", "other"), {}, "an Excel spreadsheet; save it as CSV"),
+        (zip_of("one.txt", "two.txt"), {}, "2 files"),
+        (zip_of("one.txt")[:-10], {}, "damaged"),
+        (gzip.compress(b"ab\n" * 99)[:-10], {}, "cut short"),
+        (gzip.compress(gzip.compress(b"ab")), {}, "compressed twice"),
+    ],
+    ids=lambda value: ascii(value)[:30] if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_cause(refusal, content, options, cause):
+    assert cause in refusal(content, **options)
+
+
+@pytest.mark.parametrize(
+    "pack",
+    [bytes, gzip.compress, bz2.compress, lzma.compress, lambda data: zip_of("a", content=data)],
+)
+def test_a_file_past_the_size_limit_is_refused_packed_or_not(refusal, pack, monkeypatch):
+    monkeypatch.setattr(unpack, "SIZE_LIMIT", 1000)
+    assert "1 GiB" in refusal(pack(b"ab\n" * 334))
+
+
+def test_a_folder_is_refused(tmp_path):
+    with pytest.raises(WordFileError, match="is a directory"):
+        Words.read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ({"path": "no-such-file"}, FileNotFoundError),
+        ({"path": 0}, TypeError),
+        ({"path": __file__, "column": 0}, ValueError),
+        ({"path": __file__, "column": 1.5}, TypeError),
+        ({"path": __file__, "encoding": 8}, TypeError),
+    ],
+)
+def test_a_bad_argument_is_refused(arguments, error):
+    with pytest.raises(error, match=list(arguments)[-1] + "|no-such-file"):
+        Words.read(**arguments)
