@@ -1,8 +1,6 @@
-from types import SimpleNamespace
-
 import pytest
 
-from puzzlecore.alphabet._profile import random_profile
+from puzzlecore.alphabet import anneal, random_profile
 from puzzlecore.reference import words as plain
 
 plot = pytest.importorskip("puzzlecore.plot", exc_type=ImportError)
@@ -18,9 +16,9 @@ def ax():
 
 
 def test_the_history_holds_the_best_score_until_the_last_step(ax):
-    result = SimpleNamespace(history=[(0, 1), (30, 4)], restarts=2, steps=50, score=4)
+    result = anneal(WEIGHTS, start="cba", restarts=2, steps=50, rng=0, workers=1)
     assert plot.history(result, ax) is ax
-    assert ax.lines[0].get_xydata().tolist() == [[0, 1], [30, 4], [100, 4]]
+    assert ax.lines[0].get_xydata().tolist() == [*map(list, result.history), [100, 6]]
 
 
 def test_the_profile_is_its_mean_in_a_band(ax):

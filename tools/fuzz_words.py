@@ -15,7 +15,7 @@ import numpy  # noqa: F401 - imported first, to keep it out of the instrumentati
 
 with atheris.instrument_imports(include=["puzzlecore"]):
     from puzzlecore import WordFileError
-    from puzzlecore.alphabet._words import Words
+    from puzzlecore.alphabet import Words
 
 NAMES = ["words.txt", "words.csv", "words.tsv", "words.json", "words.dic", "words.csv.gz"]
 ENCODINGS = [None] * 9 + ["utf-8", "utf-16", "utf-32-be", "utf-7", "cp1251", "gbk", "iso2022_jp"]

@@ -1,11 +1,11 @@
 """Figures for the alphabet puzzle. Each draws on the given axes or new ones, and returns them."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from puzzlecore._arguments import quoted
+from puzzlecore.alphabet._anneal import Annealed
 from puzzlecore.alphabet._profile import Profile
 from puzzlecore.alphabet._words import Words, as_words
 
@@ -19,9 +19,6 @@ except ImportError as error:
         "pip install '.[plot]' in the project's folder"
     ) from error
 
-if TYPE_CHECKING:
-    from puzzlecore.alphabet._anneal import Annealed
-
 __all__ = ["history", "loss_matrix", "loss_profile"]
 
 _LABEL_POINTS = 10
@@ -30,7 +27,7 @@ _CELL_INCHES = 0.13  # The least side of a cell in a figure of our own, which gr
 _LOSS_GAMMA = 0.5  # A few pairs lose far more than the rest, which a linear scale would leave pale.
 
 
-def history(result: "Annealed", ax: Axes | None = None) -> Axes:
+def history(result: Annealed, ax: Axes | None = None) -> Axes:
     """Draw the best score so far against the steps of an annealing run.
 
     The restarts are laid end to end, on a scale that gives the quick early climb room.
@@ -41,7 +38,7 @@ def history(result: "Annealed", ax: Axes | None = None) -> Axes:
         What `puzzlecore.alphabet.anneal` returned.
     ax : matplotlib.axes.Axes, optional
     """
-    if not hasattr(result, "history"):
+    if not isinstance(result, Annealed):
         raise TypeError(f"result must be what anneal returned, not {quoted(result)}")
     ax = _axes(ax)
     steps, scores = zip(*result.history, strict=True)

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from puzzlecore import WordFileError
+from puzzlecore.alphabet import Words
 from puzzlecore.alphabet._files import unpack
-from puzzlecore.alphabet._words import Words
 
 WEIGHTS = {"weights": True}
 

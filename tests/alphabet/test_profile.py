@@ -4,8 +4,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from puzzlecore.alphabet._profile import random_profile
-from puzzlecore.alphabet._words import Words
+from puzzlecore.alphabet import Words, random_profile
 from puzzlecore.reference import words as plain
 
 WEIGHTS = {"abc": 5, "cab": 2, "bd": 2**40, "dda": 2**39, "c": 1}

@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlecore import WordFileError
+from puzzlecore.alphabet import Words
 from puzzlecore.alphabet._files import unpack
-from puzzlecore.alphabet._words import Words
 from puzzlecore.reference import words as plain
 
 SAMPLES = Path(__file__).parent / "word-files"

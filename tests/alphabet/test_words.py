@@ -8,7 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from puzzlecore import WordFileError
-from puzzlecore.alphabet._words import Words
+from puzzlecore.alphabet import Words
 from puzzlecore.reference import words as plain
 
 A_TO_Z = string.ascii_uppercase

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from helpers import assert_refused, cli
 
-from puzzlecore.alphabet._profile import random_profile
+from puzzlecore.alphabet import random_profile
 
 A_TO_Z = string.ascii_uppercase
 SAMPLES = Path(__file__).parents[1] / "alphabet" / "word-files"
@@ -30,9 +30,13 @@ def test_kept_words_come_one_a_line_and_missing_letters_get_a_warning():
     assert "warning: the order lacks Z" in result.stderr
 
 
-def test_quiet_drops_the_notes_and_an_ascii_terminal_gets_escapes():
+def test_quiet_drops_the_notes_and_an_ascii_locale_gets_escapes():
     arguments = ["alphabet", "score", "aé", "-", "--kept", "--quiet"]
-    result = cli(*arguments, stdin="aé\nz", env={"PYTHONIOENCODING": "ascii"})
+    result = cli(
+        *arguments,
+        stdin="aé\nz",
+        env={"PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0", "LC_ALL": "C"},
+    )
     assert (result.stdout, result.stderr) == ("a\\xe9\n", "")
 
 

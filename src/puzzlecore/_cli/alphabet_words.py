@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from puzzlecore._arguments import seed_of, whole_number
 from puzzlecore._cli.common import DONE, Commands, add_command, add_seed, integer, note, print_json
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
-from puzzlecore._cli.word_input import add_word_options, read_words
+from puzzlecore._cli.word_input import add_word_options, read_words, utf8
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +21,7 @@ def add_commands(commands: Commands) -> None:
         "count the words that an order keeps",
         "alphabet score ABCDEFGHIJKLMNOPQRSTUVWXYZ --kept",
     )
-    parser.add_argument("order", metavar="ORDER", help="the letters, in either case")
+    parser.add_argument("order", metavar="ORDER", type=utf8, help="the letters, in either case")
     add_word_options(parser)
     parser.add_argument("--kept", action="store_true", help="list the kept words, one a line")
 

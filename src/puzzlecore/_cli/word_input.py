@@ -10,11 +10,16 @@ if TYPE_CHECKING:
     from puzzlecore.alphabet._words import Words
 
 
+def utf8(text: str) -> str:
+    """In an ASCII locale, the bytes of other letters reach Python undecoded."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _column(text: str) -> int | str:
     try:
         return int(text)
     except ValueError:
-        return text
+        return utf8(text)
 
 
 def add_word_options(parser: Parser) -> None:
@@ -34,7 +39,9 @@ def add_word_options(parser: Parser) -> None:
     group.add_argument(
         "--weights", action="store_true", help="weigh each word by the number beside it"
     )
-    group.add_argument("--letters", help="the alphabet: skip words with any other letter")
+    group.add_argument(
+        "--letters", type=utf8, help="the alphabet: skip words with any other letter"
+    )
     group.add_argument("--fold-accents", action="store_true", help="read é as e, and so on")
 
 
