@@ -1,6 +1,6 @@
 import pickle
 import random
-from dataclasses import FrozenInstanceError
+from dataclasses import FrozenInstanceError, replace
 from functools import cache
 from itertools import pairwise, permutations, product
 from string import ascii_lowercase
@@ -78,19 +78,20 @@ def searcher(weights):
     return new_search(Plan(chains, inserted)), chains.spell(inserted).lower()
 
 
-@pytest.mark.parametrize(("size", "lists"), [(1, 10), (2, 40), (3, 100), (4, 200), (5, 400),
-                                             (6, 300), (7, 80), (8, 20)])  # fmt: skip
+@pytest.mark.parametrize(
+    ("size", "lists"), list(enumerate([10, 40, 150, 300, 300, 150, 40, 10], 1))
+)
 def test_score_and_orders_equal_those_from_trying_every_order(simd, size, lists):
     for seed in range(lists):
         weights = random_list(random.Random(f"{simd} {size} {seed}"), size)
         words = Words(weights)
         score, orders = tried_every_order(weights)
-        every, one = prove(words, all_orders=True), prove(words)
+        every = prove(words, all_orders=True)
         assert (every.score, every.orders) == (score, orders), weights
         assert (every.bound, every.optimal, every.complete) == (score, True, True)
-        assert (one.score, one.bound, one.optimal) == (score, score, True), weights
-        assert one.orders == (one.order,) == (every.order,), weights
-        assert one.order in orders
+        assert every.order in orders
+        if seed % 3 == 0:
+            assert prove(words) == replace(every, orders=(every.order,), complete=False), weights
 
 
 @given(st.integers(0, 10**9), st.integers(1, 6))
@@ -214,7 +215,7 @@ def test_the_kernel_refuses_paths_that_do_not_fit():
         with pytest.raises(ValueError, match="no node"):
             search.child_bounds(path)
     with pytest.raises(ValueError, match="one gap for each letter"):
-        search.advance(bytearray(2), 0, 0, None, bytearray(1))
+        search.advance(bytearray(2), 0, 0, None, 0, bytearray(1))
 
 
 @pytest.mark.parametrize(

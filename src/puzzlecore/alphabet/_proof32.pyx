@@ -2,17 +2,11 @@
 
 from libc.stdint cimport int32_t as Score  # no-cython-lint
 
-from puzzlecore._simd.scores cimport (  # no-cython-lint
-    SCORE_LANES as LANES,
-    Scores32 as Scores,
-    add_scores32 as plus,
-    and_scores32 as masked,
-    load_scores32 as load,
-    max_scores32 as larger,
-    splat_scores32 as splat,
-    store_scores32 as store,
-    sub_scores32 as minus,
-    sum_scores32 as lane_sum,
+from puzzlecore._simd.scores cimport (
+    SCORE_LANES as LANES, Scores32 as Scores,  # no-cython-lint
+    load_scores32 as load, store_scores32 as store, splat_scores32 as splat,  # no-cython-lint
+    add_scores32 as plus, sub_scores32 as minus, and_scores32 as masked,  # no-cython-lint
+    max_scores32 as larger, sum_scores32 as lane_sum,  # no-cython-lint
 )
 
 include "_proof_search.pxi"

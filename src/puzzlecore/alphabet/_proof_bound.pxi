@@ -14,21 +14,17 @@ cdef enum:
     KEPT = 0
     ROUND_TRIPS = 2  # After the first pass. More of them prune a few nodes, and slow the others.
 
-cdef struct Block:
-    int32_t first_cell
-    int32_t first_lane
-
 cdef struct Tables:
     # From the plan
     int size
     int row_length
     int first_row_cell
-    const Block* blocks
+    const int32_t* block_lanes
     const Score* block_masks
     const int32_t* hub_blocks
     const int32_t* earlier_partners
     const int32_t* later_partners
-    const int32_t* cell_offsets
+    const int32_t* stretches
     # The node
     int gaps
     const uint8_t* slots  # START, the placed letters in order, END. Gap g follows slots[g].
@@ -55,8 +51,8 @@ cdef void plan_walk(const Tables* tables, int32_t* walk, bint inward) noexcept n
     cdef const int32_t* ahead
     cdef const int32_t* behind
     for receiver in range(last, -1, -1):
-        ahead = tables.cell_offsets + slots[receiver + 1] * receiver_stride
-        behind = tables.cell_offsets + slots[last - receiver] * receiver_stride
+        ahead = tables.stretches + slots[receiver + 1] * receiver_stride
+        behind = tables.stretches + slots[last - receiver] * receiver_stride
         for sender in range(receiver + 1):
             walk[0] = ahead[slots[sender] * sender_stride]
             walk[1] = behind[slots[last + 1 - sender] * sender_stride]
@@ -121,20 +117,19 @@ cdef inline void receive(Tables* tables, int hub, bint first_pass, Scores* level
     cdef Scores offers[MAX_GAPS]
     cdef Scores received[MAX_GAPS]
     cdef Scores mask, offer
-    cdef int gaps = tables.gaps, length = tables.row_length, index, gap, at
-    cdef Block block
+    cdef int gaps = tables.gaps, length = tables.row_length, index, lane, gap, at
     for gap in range(gaps):
         received[gap] = splat(0)
     for index in range(tables.hub_blocks[hub], tables.hub_blocks[hub + 1]):
-        block, mask = tables.blocks[index], load(tables.block_masks + index * LANES)
+        lane, mask = tables.block_lanes[index], load(tables.block_masks + index * LANES)
         at = index * gaps * LANES
         for gap in range(gaps):
-            offer = load(tables.shares + gap * length + block.first_lane)
+            offer = load(tables.shares + gap * length + lane)
             if not first_pass:
                 offer = minus(offer, load(tables.outward + at + gap * LANES))
             offers[gap] = masked(offer, mask)
         levels[0] = plus(levels[0], send(
-            tables.cells + block.first_cell, tables.inward_walk, gaps, offers, tables.inward + at
+            tables.cells + index * LANES, tables.inward_walk, gaps, offers, tables.inward + at
         ))
         for gap in range(gaps):
             received[gap] = plus(received[gap], load(tables.inward + at + gap * LANES))
@@ -160,25 +155,26 @@ cdef Score pass_inward(Tables* tables, int unplaced, bint first_pass) noexcept n
     return bound + lane_sum(levels)
 
 
-cdef inline void broadcast(Tables* tables, int hub, const Score* row, Scores* levels) noexcept nogil:
+cdef inline void broadcast(
+    Tables* tables, int hub, const Score* row, Scores* levels
+) noexcept nogil:
     """Send the hub's shares, which are in `row`, to the letters that are inserted after it."""
     cdef Scores offers[MAX_GAPS]
     cdef Scores mask
-    cdef int gaps = tables.gaps, index, gap, at
-    cdef Block block
+    cdef int gaps = tables.gaps, index, lane, gap, at
     cdef Score* target
     for index in range(tables.hub_blocks[hub], tables.hub_blocks[hub + 1]):
-        block, mask = tables.blocks[index], load(tables.block_masks + index * LANES)
+        lane, mask = tables.block_lanes[index], load(tables.block_masks + index * LANES)
         at = index * gaps * LANES
         for gap in range(gaps):
             offers[gap] = masked(
                 minus(splat(row[gap]), load(tables.inward + at + gap * LANES)), mask
             )
         levels[0] = plus(levels[0], send(
-            tables.cells + block.first_cell, tables.outward_walk, gaps, offers, tables.outward + at
+            tables.cells + index * LANES, tables.outward_walk, gaps, offers, tables.outward + at
         ))
         for gap in range(gaps):
-            target = tables.rows + gap * tables.row_length + block.first_lane
+            target = tables.rows + gap * tables.row_length + lane
             store(target, plus(load(target), load(tables.outward + at + gap * LANES)))
 
 

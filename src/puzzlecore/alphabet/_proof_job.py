@@ -31,10 +31,11 @@ UNIT_DEPTH = 7  # down to this depth,
 RUNG_DEPTH = 4  # or this one in a rung. A search with units no deeper than that has no rungs.
 RUNGS = 28
 
-# How high each rung is, from the best score (0) to the root's bound (1), on a scale of ratios.
+EFFORT = 4_000_000  # Between looks at the clock: about a hundredth of a second.
+
+# The root's bound, then each rung: how far it is above the best score, on a scale of ratios.
 # The work grows steeply toward the bottom, where close rungs would slow every proof that ends.
-_HEIGHTS = [percent / 100 for percent in (*range(96, 60, -4), *range(60, 36, -2))]
-_HEIGHTS += [0.36, 0.34, 0.31, 0.28, 0.24, 0.20, 0.14]
+_PERCENTS = (100, *range(96, 60, -4), *range(60, 32, -2), 31, 28, 24, 20, 14)
 
 
 class Tally(TypedDict):
@@ -151,7 +152,7 @@ class ProveJob(Job):
         """The score that a rung rules out. Any figure is sound; one above the root's is free."""
         ratio = self._root_bound / max(best, 1)
         above, height = (
-            int(max(best, 1) * ratio**share) for share in [1.0, *_HEIGHTS][rung : rung + 2]
+            int(max(best, 1) * ratio ** (percent / 100)) for percent in _PERCENTS[rung : rung + 2]
         )
         return height if best + 1 < height < above else self._root_bound + 1
 
@@ -204,7 +205,7 @@ class _Unit:
         paths, last_tie = self.tally["paths"], None
         if self._room > 1:
             last_tie = bytes.fromhex(paths[-1]) if paths else bytes(len(self._path))
-        score = search.advance(self._path, self._depth, self._need(), last_tie, stop)
+        score = search.advance(self._path, self._depth, self._need(), last_tie, EFFORT, stop)
         if score >= 0:
             if score > self.tally["score"]:
                 self.tally["score"] = score

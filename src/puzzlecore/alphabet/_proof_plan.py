@@ -120,25 +120,33 @@ class Plan:
         has_table[self._lane(pairs["hub"]), self._lane(pairs["last"])] = True
         by_block = has_table.reshape(size, -1, LANES)
         hubs, parts = np.nonzero(by_block.any(axis=2))
-        slots = size + FIRST_SLOT - 1 - hubs  # Those that are placed before the hub.
-        first_block_cell = FIRST_ROW_CELL + (size + FIRST_SLOT) * self.row_length
-        block_cells = first_block_cell + np.append(0, np.cumsum(slots * slots * LANES))
-
-        self.cells = int(block_cells[-1])
-        self.first_row_cell = FIRST_ROW_CELL
-        self.blocks = np.stack([block_cells[:-1], parts * LANES], 1).astype(np.int32)
+        self.block_lanes = (parts * LANES).astype(np.int32)
         self.block_masks = np.where(by_block[hubs, parts], -1, 0).astype(self.score_type)
         self.hub_blocks = np.searchsorted(hubs, np.arange(size + 1)).astype(np.int32)
         # At [y, x]: with how many hubs up to lane y lane x has a table.
         self.earlier_partners = np.cumsum(has_table, axis=0, dtype=np.int32)
         self.later_partners = has_table.sum(axis=1, dtype=np.int32)
-        self.cell_offsets = _cell_offsets(size + FIRST_SLOT)
+        self.first_row_cell = FIRST_ROW_CELL
+        self._place_blocks(FIRST_ROW_CELL + (size + FIRST_SLOT) * self.row_length)
 
-        first_cells = np.zeros(by_block.shape, np.int32)
-        first_cells[hubs, parts] = block_cells[:-1, np.newaxis] + np.arange(LANES)
-        self.corners = self._corners(charges, first_cells.reshape(has_table.shape))
+        pair_offsets = np.zeros(by_block.shape, np.int32)
+        pair_offsets[hubs, parts] = np.arange(len(hubs) * LANES).reshape(-1, LANES)
+        self.corners = self._corners(charges, pair_offsets.reshape(has_table.shape))
 
-    def _corners(self, charges: Ints, first_cells: Ints) -> Ints:
+    def _place_blocks(self, first_cell: int) -> None:
+        """Each two slots have a stretch of cells, for all the blocks whose hub is inserted later.
+
+        Those of the first slots come first, so a shallow search touches little memory.
+        """
+        newest = np.maximum(*np.indices((self.size + FIRST_SLOT,) * 2)).ravel()
+        unplaced = np.minimum(self.size + FIRST_SLOT - 1 - newest, self.size)
+        by_age = np.argsort(newest, kind="stable")
+        edges = first_cell + np.append(0, np.cumsum(self.hub_blocks[unplaced][by_age] * LANES))
+        self.cells = int(edges[-1])
+        self.stretches = np.empty((self.size + FIRST_SLOT,) * 2, np.int32)
+        self.stretches.flat[by_age] = edges[:-1]
+
+    def _corners(self, charges: Ints, pair_offsets: Ints) -> Ints:
         """For each step, the two cells that gain its weight and the two that lose it."""
         corners = np.full((len(charges), 4), UNREAD, np.int32)
         corners[KEPT, 0] = KEPT
@@ -151,9 +159,9 @@ class Plan:
             corners[is_single, corner] = row + self._lane(single["last"])
 
         pair = charges[is_pair]
-        first = first_cells[self._lane(pair["hub"]), self._lane(pair["last"])]
+        offset = pair_offsets[self._lane(pair["hub"]), self._lane(pair["last"])]
         sides = [("before", "after"), ("after", "before"), ("before", "before"), ("after", "after")]
-        cells = [first + self.cell_offsets[pair[f"last_{a}"], pair[f"hub_{b}"]] for a, b in sides]
+        cells = [offset + self.stretches[pair[f"last_{a}"], pair[f"hub_{b}"]] for a, b in sides]
         # Letters with the same neighbours have a triangle, not a rectangle. One corner makes it.
         together = pair["last_before"] == pair["hub_before"]
         cells[0][together & pair["hub_leads"]] = UNREAD
@@ -196,11 +204,3 @@ def _charges_before(placed: Ints, slot: int, before: Ints, after: Ints) -> Ints:
         for side, own in ((f"{letter}_before", before), (f"{letter}_after", after)):
             charges[side] = np.where(is_new | (placed[side] == slot), own, placed[side])
     return charges
-
-
-def _cell_offsets(slots: int) -> Ints:
-    """Where a block has the cell of two slots. Those of the first k slots come first, for any k."""
-    row, column = np.indices((slots, slots), np.int32)
-    shell = np.maximum(row, column)
-    offsets: Ints = (shell * shell + shell + column - row) * LANES
-    return offsets

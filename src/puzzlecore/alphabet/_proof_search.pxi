@@ -19,7 +19,6 @@ cpdef enum:
 
 cdef enum:
     NO_GAP = -1
-    EFFORT_A_CALL = 4000000  # In cells and steps: about a hundredth of a second.
 
 cdef struct Corners:
     int32_t gains[2]
@@ -31,9 +30,15 @@ cdef struct Group:
     int32_t before
     int32_t after
 
+cdef struct Live:  # A step that has weight. It is copied out so that the moves read it in sequence.
+    Corners corners
+    Corners next_corners
+    int32_t next_step
+    Score weight
+
 cdef struct Span:  # The live steps of a group, which are kept in gaps from `low` up to `high`.
-    int32_t start
-    int32_t stop
+    Live* start
+    Live* stop
     int32_t low
     int32_t high
 
@@ -41,9 +46,17 @@ cdef struct Level:  # An open node.
     int gap  # Where its letter stands now.
     Span* spans
     int span_count
+    Live* live_stop
     uint8_t slots[MAX_GAPS + 1]
     uint8_t is_twin[MAX_GAPS]  # By gap: whether its best score must be that of the gap before.
     Score child_bounds[MAX_GAPS]
+
+cdef struct Errand:  # The arguments of `Search.advance`.
+    int fixed
+    Score need
+    const uint8_t* last_tie
+    int64_t effort
+    const char* stop
 
 cdef struct Tree:
     Tables tables
@@ -53,7 +66,8 @@ cdef struct Tree:
     const Group* groups
     const int32_t* lane_groups
     Score* weights  # By step: of the live words that are at it, or have passed it.
-    int32_t* live_steps
+    int32_t* live_steps  # Scratch for one group.
+    Live* live
     uint32_t* visits  # By step: the last search for twins that reached it.
     uint32_t visit
     Span* spans
@@ -72,19 +86,15 @@ cdef inline void charge_span(Tree* tree, Span span, int sign, bint onward) noexc
     """Add or remove the words of a span: at their own steps, or at the next ones."""
     cdef Score* cells = tree.tables.cells
     cdef Score* weights = tree.weights
-    cdef const Corners* corners = tree.corners
-    cdef const int32_t* live_steps = tree.live_steps
-    cdef const int32_t* next_steps = tree.next_steps
-    cdef Py_ssize_t index, step
+    cdef Live* live = span.start
     cdef Score weight
     tree.tables.effort += span.stop - span.start
-    for index in range(span.start, span.stop):
-        step = live_steps[index]
-        weight = sign * weights[step]
+    while live < span.stop:
+        weight = sign * live.weight
         if onward:
-            step = next_steps[step]
-            weights[step] += weight
-        charge(cells, corners[step], weight)
+            weights[live.next_step] += weight
+        charge(cells, live.next_corners if onward else live.corners, weight)
+        live += 1
 
 
 cdef void move_letter(Tree* tree, Level* level, int gap) noexcept nogil:
@@ -107,7 +117,8 @@ cdef void gather_spans(Tree* tree, Level* level, int depth) noexcept nogil:
     cdef uint8_t place_of[MAX_GAPS + 1]
     cdef const Score* weights = tree.weights
     cdef int32_t* live_steps = tree.live_steps
-    cdef int32_t step, stop
+    cdef int32_t step, count, item
+    cdef Live* live = (level - 1).live_stop if depth else tree.live
     cdef Group group
     for place in range(depth + 2):
         place_of[level.slots[place]] = <uint8_t>place
@@ -117,15 +128,23 @@ cdef void gather_spans(Tree* tree, Level* level, int depth) noexcept nogil:
         if place_of[group.before] > place_of[group.after]:
             continue
         tree.tables.effort += group.stop - group.start
-        stop = group.start
+        count = 0
         for step in range(group.start, group.stop):
-            live_steps[stop] = step
-            stop += weights[step] != 0
-        if stop > group.start:
+            live_steps[count] = step
+            count += weights[step] != 0
+        for item in range(count):
+            step = live_steps[item]
+            live[item].corners = tree.corners[step]
+            live[item].weight = weights[step]
+            live[item].next_step = tree.next_steps[step]
+            live[item].next_corners = tree.corners[tree.next_steps[step]]
+        if count:
             level.spans[level.span_count] = Span(
-                group.start, stop, place_of[group.before], place_of[group.after]
+                live, live + count, place_of[group.before], place_of[group.after]
             )
             level.span_count += 1
+            live += count
+    level.live_stop = live
 
 
 cdef void mark_neighbours(Tree* tree, int depth, uint8_t* is_neighbour) noexcept nogil:
@@ -221,42 +240,41 @@ cdef bint enter_child(Tree* tree, int depth, int gap, Score need) noexcept nogil
     return bound >= need
 
 
-cdef inline bint may_skip_twin(
-    const uint8_t* path, int depth, int fixed, const uint8_t* last_tie
+cdef inline bint is_worth_entering(
+    const Level* level, const uint8_t* path, int depth, Errand errand
 ) noexcept nogil:
-    """When ties are listed, only if the twin before was in this unit and had none."""
-    if last_tie == NULL:
-        return True
-    if depth < fixed:
+    cdef int gap = path[depth]
+    if gap > depth or level.child_bounds[gap] < errand.need:
         return False
-    return memcmp(path, last_tie, depth) != 0 or last_tie[depth] + 1 < path[depth]
+    if not level.is_twin[gap]:
+        return True
+    if errand.last_tie == NULL:
+        return False
+    # When ties are listed, a twin is passed over only if this unit has seen the one before fail.
+    if depth < errand.fixed:
+        return True
+    return memcmp(path, errand.last_tie, depth) == 0 and errand.last_tie[depth] >= gap - 1
 
 
-cdef int64_t advance(
-    Tree* tree, uint8_t* path, int fixed, Score need, const uint8_t* last_tie, const char* stop
-) noexcept nogil:
+cdef int64_t walk(Tree* tree, uint8_t* path, Errand errand) noexcept nogil:
     cdef int size = tree.tables.size, depth = 0, gap
     cdef Level* level
     tree.tables.effort = 0
-    while not stop_requested(stop):
+    while not stop_requested(errand.stop):
         level, gap = tree.levels + depth, path[depth]
-        if (
-            gap <= depth
-            and level.child_bounds[gap] >= need
-            and not (level.is_twin[gap] and may_skip_twin(path, depth, fixed, last_tie))
-        ):
+        if is_worth_entering(level, path, depth, errand):
             if depth == size - 1:
                 return level.child_bounds[gap] // tree.scale  # With one letter left it is exact.
-            if enter_child(tree, depth, gap, need):
+            if enter_child(tree, depth, gap, errand.need):
                 depth += 1
                 continue
-        while depth >= fixed and path[depth] >= depth:
+        while depth >= errand.fixed and path[depth] >= depth:
             depth -= 1
-        if depth < fixed:
+        if depth < errand.fixed:
             return EXHAUSTED
         path[depth] += 1
         memset(path + depth + 1, 0, size - 1 - depth)
-        if tree.tables.effort > EFFORT_A_CALL:
+        if tree.tables.effort > errand.effort:
             break
     return PAUSED
 
@@ -288,15 +306,15 @@ cdef class Search:
     cdef int set_up_tables(self, plan) except -1:
         cdef Tables* tables = &self.tree.tables
         cdef size_t size = plan.size, row_cells = size * plan.row_length
-        cdef size_t message_cells = len(plan.blocks) * size * LANES
+        cdef size_t message_cells = len(plan.block_lanes) * size * LANES
         tables.size, tables.row_length = plan.size, plan.row_length
         tables.first_row_cell = plan.first_row_cell
-        tables.blocks = <Block*>self.share(plan.blocks)
+        tables.block_lanes = <int32_t*>self.share(plan.block_lanes)
         tables.block_masks = <Score*>self.share(plan.block_masks)
         tables.hub_blocks = <int32_t*>self.share(plan.hub_blocks)
         tables.earlier_partners = <int32_t*>self.share(plan.earlier_partners)
         tables.later_partners = <int32_t*>self.share(plan.later_partners)
-        tables.cell_offsets = <int32_t*>self.share(plan.cell_offsets)
+        tables.stretches = <int32_t*>self.share(plan.stretches)
         tables.cells = <Score*>self.zeros(plan.cells, sizeof(Score))
         tables.inward_walk = <int32_t*>self.zeros(size * (size + 1), sizeof(int32_t))
         tables.outward_walk = <int32_t*>self.zeros(size * (size + 1), sizeof(int32_t))
@@ -318,6 +336,7 @@ cdef class Search:
         tree.lane_groups = <int32_t*>self.share(plan.lane_groups)
         tree.weights = <Score*>self.share(plan.first_weights.copy())
         tree.live_steps = <int32_t*>self.zeros(steps, sizeof(int32_t))
+        tree.live = <Live*>self.zeros(steps, sizeof(Live))
         tree.visits = <uint32_t*>self.zeros(steps, sizeof(uint32_t))
         tree.spans = <Span*>self.zeros(len(plan.groups), sizeof(Span))
         tree.levels = <Level*>self.zeros(plan.size, sizeof(Level))
@@ -339,24 +358,30 @@ cdef class Search:
         cdef Level* level = self.tree.levels + len(path)
         return [level.child_bounds[gap] // self.tree.scale for gap in range(len(path) + 1)]
 
-    def advance(self, uint8_t[::1] path, int fixed, need, bytes last_tie, bytearray stop not None):
+    def advance(
+        self,
+        uint8_t[::1] path not None,
+        int fixed,
+        need,
+        bytes last_tie,
+        int64_t effort,
+        bytearray stop not None,
+    ):
         """Move the path on to the first order from there that scores `need`, and return its score.
 
         The first `fixed` gaps stay. If they lead to no such order, this returns EXHAUSTED. After
-        a short while it returns PAUSED, with the path where the search must go on.
+        reading about `effort` cells and steps it returns PAUSED, with the path where it left off.
 
         With None for `last_tie`, it may pass over an order if an earlier one scores as much.
-        Otherwise that is the last path found with these fixed gaps, or any that is all zeros.
+        Otherwise that is the last path found with these fixed gaps, or all zeros.
         """
         cdef int size = self.tree.tables.size
-        cdef Score scaled_need = need * self.tree.scale
-        cdef const uint8_t* tie = NULL
-        cdef const char* flag = stop
+        cdef Errand errand = Errand(fixed, need * self.tree.scale, NULL, effort, stop)
         cdef int64_t result
         if path.shape[0] != size or fixed < 0 or (last_tie is not None and len(last_tie) != size):
             raise ValueError("a path has one gap for each letter")
         if last_tie is not None:
-            tie = last_tie
+            errand.last_tie = last_tie
         with nogil:
-            result = advance(&self.tree, &path[0], fixed, scaled_need, tie, flag)
+            result = walk(&self.tree, &path[0], errand)
         return result

@@ -1,0 +1,97 @@
+import json
+import random
+import signal
+import subprocess
+import sys
+import time
+from string import ascii_lowercase
+
+import pytest
+from helpers import COMMAND, assert_refused, cli
+
+from puzzlecore.alphabet import Words, prove
+
+
+def write_tangle(path, size, count):
+    rng = random.Random(size)
+    words = ["".join(rng.sample(ascii_lowercase[:size], 3)) for _ in range(count)]
+    path.write_text("\n".join(words))
+    return Words(words)
+
+
+def test_the_english_list_is_proved():
+    result = cli("alphabet", "prove", "--json")
+    assert json.loads(result.stdout) == {
+        "order": "PCWMFJBHOQURAXVINGTZLKEDYS",
+        "score": 3754,
+        "bound": 3754,
+        "optimal": True,
+    }
+
+
+def test_all_lists_the_orders_after_the_verdict():
+    result = cli("alphabet", "prove", "-", "--all", "--quiet", stdin="ab\nc\n")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.splitlines() == [
+        "order    CAB",
+        "score    2",
+        "bound    2: the order is optimal",
+        "orders   3: all that have this score",
+        "ABC",
+        "ACB",
+        "CAB",
+    ]
+
+
+def test_too_many_ties_are_cut_short_with_a_note():
+    result = cli("alphabet", "prove", "-", "--all", "--json", stdin="\n".join("abcdefghij"))
+    proof = json.loads(result.stdout)
+    assert (len(proof["orders"]), proof["complete"], proof["optimal"]) == (100_000, False, True)
+    assert "more than 100,000 orders tie" in result.stderr
+
+
+def test_a_time_limit_ends_the_search_with_a_bound(tmp_path):
+    write_tangle(tmp_path / "words.txt", 26, 3000)
+    result = cli("alphabet", "prove", tmp_path / "words.txt", "--time-limit", 0.1)
+    assert result.returncode == 0
+    assert "the search is unfinished" in result.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_gives_the_best_order_so_far_and_a_bound(tmp_path):
+    words, checkpoint = write_tangle(tmp_path / "words.txt", 26, 3000), tmp_path / "proof.ckpt"
+    arguments = ["alphabet", "prove", tmp_path / "words.txt", "--json", "--checkpoint", checkpoint]
+    with subprocess.Popen(
+        [*COMMAND, *arguments],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            while not checkpoint.exists() and process.poll() is None:
+                time.sleep(0.02)
+            time.sleep(0.3)
+            process.send_signal(signal.SIGINT)
+            output, notes = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    proof = json.loads(output)
+    assert (process.returncode, proof["optimal"]) == (130, False)
+    assert words.score(proof["order"]) == proof["score"] < proof["bound"]
+    assert "Traceback" not in notes
+
+
+def test_merged_shards_print_what_one_run_does(tmp_path):
+    words = write_tangle(tmp_path / "words.txt", 13, 50)
+    files = [tmp_path / f"{part}.ckpt" for part in range(2)]
+    for part, file in enumerate(files):
+        shard = ["--shard", f"{part}/2", "--checkpoint", file]
+        result = cli("alphabet", "prove", tmp_path / "words.txt", "--all", *shard)
+        assert (result.returncode, result.stdout) == (0, "")
+    merged, whole = json.loads(cli("merge", *files, "--json").stdout), prove(words, all_orders=True)
+    assert merged == {**vars(whole), "orders": list(whole.orders)}
+
+
+def test_a_bad_time_limit_is_refused():
+    assert_refused(cli("alphabet", "prove", "--time-limit", "-1"), "time limit")
