@@ -1,10 +1,17 @@
-"""Run the command line as a user does."""
+"""Known results, and ways to run the command line as a user does."""
 
 import os
 import subprocess
 import sys
+import time
 
 COMMAND = [sys.executable, "-m", "puzzlecore"]
+
+# A000170 and A002562 of the OEIS, from n = 0.
+COUNTS = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512]
+COUNTS += [95815104, 666090624, 4968057848, 39029188884]
+UNIQUE_COUNTS = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752, 285053, 1846955]
+UNIQUE_COUNTS += [11977939]
 
 
 def cli(*arguments, stdin="", env=None, timeout=300):
@@ -25,3 +32,19 @@ def assert_refused(result, *causes):
     assert len(result.stderr.splitlines()) == 1, result.stderr
     for cause in causes:
         assert cause in result.stderr
+
+
+def start(*arguments, command=COMMAND):
+    return subprocess.Popen(
+        [*command, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+    )
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)

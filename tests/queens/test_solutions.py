@@ -7,15 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from helpers import COUNTS, UNIQUE_COUNTS
 from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlecore.queens import Board, count, solutions, solve, trace
 from puzzlecore.reference import boards as twin
 
-# OEIS A000170 and A002562.
-ALL = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712]
-UNIQUE = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233]
+ALL, UNIQUE = COUNTS[:14], UNIQUE_COUNTS[:14]
 SIX, EIGHT = list(twin.solutions(6)), list(twin.solutions(8))
 
 

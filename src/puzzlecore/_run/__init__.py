@@ -16,11 +16,11 @@ def run(job: Job, options: Options) -> Standing:
     return run_job(job, options)
 
 
-def stored_parameters(options: Options) -> dict[str, Any] | None:
+def stored_parameters(options: Options) -> dict[str, Any]:
     """The parameters in the run's checkpoint, if it has one already."""
     if options.checkpoint is None:
-        return None
+        return {}
     from puzzlecore._run.checkpoint import read_if_present
 
     record = read_if_present(options.checkpoint)
-    return record.parameters if record else None
+    return record.parameters if record else {}

@@ -13,7 +13,7 @@ from puzzlecore._errors import CheckpointError
 from puzzlecore._run.job import Job
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
-from puzzlecore._run.record import MAGIC, Record, decode, encode
+from puzzlecore._run.record import MAGIC, Record, check_tallies, decode, encode
 
 SAVE_SECONDS = 2.0  # Between saves: about what a crash loses.
 WORK_PER_SAVE = 200  # On a slow disk, saves are spaced out to this many times their length,
@@ -81,6 +81,7 @@ class Checkpoint:
             difference = difference or f"it is shard {record.shard}, not {self._blank.shard}"
         if difference:
             raise CheckpointError(f"{self._name} belongs to another job: {difference}")
+        check_tallies(record, type(self._job), self._name)
         self.earlier_seconds = record.seconds
         ledger = Ledger(self._job, record.shard, record.pieces, record.paused)
         if not record.complete:

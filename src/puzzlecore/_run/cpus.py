@@ -1,4 +1,4 @@
-"""How many CPUs this process may use."""
+"""How many CPUs this process may use, and what they are."""
 
 import math
 import os
@@ -33,3 +33,13 @@ def _quotas(root: Path) -> Iterator[float]:
                 quota, period = map(int, text.split())
                 if quota > 0 and period > 0:
                     yield quota / period
+
+
+def cpu_name() -> str:
+    import platform
+
+    with suppress(OSError):
+        for line in Path("/proc/cpuinfo").read_text(errors="replace").splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()

@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
 
     done: int  # How many units, from the start of the batch, are finished.
     tally: Json  # Their combined result.
-    paused: Json = None  # Where the next unit left off, if it was begun and can resume.
+    paused: Json = None  # A dict: where the next unit left off, if it was begun and can resume.
 
 
 class Standing(NamedTuple):

@@ -57,7 +57,8 @@ class Ledger:
     def _open_stretches(self) -> Iterator[range]:
         end = _ENDLESS if self.size is None else self.size
         end = next((piece.stop for piece in self.pieces if self._settles(piece)), end)
-        taken = [(part.start, part.stop) for part in (*self.pieces, *self._handed_out)]
+        taken = [piece[:2] for piece in self.pieces]
+        taken += [(batch.start, batch.stop) for batch in self._handed_out]
         position = 0
         for start, stop in sorted([*taken, (end, end)]):
             if position < min(start, end):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from puzzlecore._arguments import non_negative, quoted, whole_number
+from puzzlecore._errors import CheckpointError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -63,6 +64,8 @@ class Options(NamedTuple):
             if not isinstance(checkpoint, str | os.PathLike):
                 raise TypeError(f"checkpoint must be a path, not {quoted(checkpoint)}")
             checkpoint = os.fsdecode(checkpoint)
+            if "\0" in checkpoint:
+                raise CheckpointError(f"{quoted(checkpoint)} is not the name of a file")
         if not callable(progress) and progress not in (True, False, None):
             raise TypeError(f"progress must be True, False or a callable, not {quoted(progress)}")
         if time_limit is not None:

@@ -6,7 +6,7 @@ import re
 from typing import Any, NamedTuple
 
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run.job import Json
+from puzzlecore._run.job import Job, Json
 from puzzlecore._run.ledger import Piece
 from puzzlecore._run.options import Shard
 
@@ -70,7 +70,20 @@ def decode(data: bytes, name: str) -> Record:
     try:
         return _checked(json.loads(lines[1]))
     except (ValueError, TypeError, KeyError, RecursionError):
-        raise CheckpointError(f"{name} is damaged: its fields make no sense") from None
+        raise senseless(name) from None
+
+
+def senseless(name: str) -> CheckpointError:
+    return CheckpointError(f"{name} is damaged: its fields make no sense")
+
+
+def check_tallies(record: Record, job_type: type[Job], name: str) -> None:
+    """Refuse tallies that the job cannot add up, before a result is built on them."""
+    try:
+        for piece in record.pieces:
+            job_type.combine(job_type.empty(), _typed(piece.tally, type(job_type.empty())))
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise senseless(name) from None
 
 
 def _typed(value: Any, *types: type) -> Any:
@@ -90,13 +103,13 @@ def _checked(fields: Any) -> Record:
         complete=_typed(fields["complete"], bool),
         seconds=_typed(fields["seconds"], float),
         pieces=[Piece(_typed(a, int), _typed(b, int), tally) for a, b, tally in fields["pieces"]],
-        paused=[(_typed(position, int), state) for position, state in fields["paused"]],
+        paused=[(_typed(at, int), _typed(state, dict)) for at, state in fields["paused"]],
     )
     if not 0 <= part < parts:
         raise ValueError
     size = record.shard.size(record.units)
     edges = [0, *(edge for piece in record.pieces for edge in piece[:2])]
     edges += [] if size is None else [size]
-    if edges != sorted(edges):
+    if edges != sorted(edges) or any(position < 0 for position, _ in record.paused):
         raise ValueError
     return record

@@ -52,6 +52,18 @@ PRIMITIVE int popcount(uint64_t bits) {
 /* A word whose lowest `count` bits are set, for a count from 0 to 64. */
 PRIMITIVE uint64_t low_bits(int count) { return count < 64 ? ((uint64_t)1 << count) - 1 : ~(uint64_t)0; }
 
+/* SplitMix64: whole numbers only, so one seed gives the same draws on every machine. */
+PRIMITIVE uint64_t random_bits(uint64_t *state) {
+    uint64_t bits = *state += 0x9e3779b97f4a7c15u;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
+    return bits ^ bits >> 31;
+}
+
+PRIMITIVE uint32_t draw_below(uint64_t *state, uint32_t limit) {
+    return (uint32_t)((random_bits(state) >> 32) * limit >> 32);
+}
+
 /* Another thread sets the flag, so every poll must read it anew. */
 PRIMITIVE int stop_requested(const char *flag) { return *(const volatile char *)flag; }
 
@@ -67,3 +79,7 @@ PRIMITIVE void prefetch(const void *address) {
     __builtin_prefetch(address);
 #endif
 }
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "puzzlecore needs a little-endian CPU"
+#endif

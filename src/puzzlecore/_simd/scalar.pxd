@@ -1,4 +1,4 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 
 cdef extern from "scalar.h" nogil:
@@ -6,6 +6,8 @@ cdef extern from "scalar.h" nogil:
     int lowest_bit(uint64_t bits)
     int popcount(uint64_t bits)
     uint64_t low_bits(int count)
+    uint64_t random_bits(uint64_t* state)
+    uint32_t draw_below(uint64_t* state, uint32_t limit)
     bint stop_requested(const char* flag)
     void* line_aligned(void* block)
     void prefetch(const void* address)

@@ -3,9 +3,9 @@
 # Rows and columns are both "lines", and the open squares are kept from either side, so that one
 # piece of code serves both. The file that includes this one includes _walk.pxi first.
 
-from puzzlecore._simd.scalar cimport popcount
+from libc.stdint cimport uint32_t, uint64_t
 
-include "_draw.pxi"
+from puzzlecore._simd.scalar cimport draw_below, popcount
 
 
 cdef enum:

@@ -6,10 +6,10 @@ columns until it finds a safe one. The few rows that find none then trade column
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-include "_draw.pxi"
+from puzzlecore._simd.scalar cimport draw_below
 
 
 cdef enum:

@@ -2,29 +2,18 @@
 
 from collections.abc import Iterator
 
+from puzzlecore.reference._random import SplitMix
 from puzzlecore.reference.boards import Squares, attack, open_squares
 from puzzlecore.reference.teaching import Board
 
 _FIRST_TRY_STEPS = 256
 _DRAWS = 64
 _TRADES = 1 << 14
-_WORD = 1 << 64
-
-
-class _SplitMix:
-    def __init__(self, seed: int) -> None:
-        self._state = seed
-
-    def below(self, limit: int) -> int:
-        self._state = mixed = (self._state + 0x9E3779B97F4A7C15) % _WORD
-        mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9 % _WORD
-        mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB % _WORD
-        return (mixed >> 32) * limit >> 32
 
 
 def complete(n: int, *, fixed: Squares = (), blocked: Squares = (), seed: int = 0) -> Board | None:
     """Fill the most constrained line first, and start again, ever more rarely, when stuck."""
-    random = _SplitMix(seed)
+    random = SplitMix(seed)
     start = sorted(open_squares(n, fixed, blocked))
 
     def choices(queens: Squares, squares: Squares) -> list[tuple[int, int]]:
@@ -61,7 +50,7 @@ def complete(n: int, *, fixed: Squares = (), blocked: Squares = (), seed: int = 
 class _Scatter:
     def __init__(self, n: int, seed: int) -> None:
         self.columns = list(range(n))
-        self.random = _SplitMix(seed)
+        self.random = SplitMix(seed)
         self.held: set[tuple[str, int]] = set()
         self.placed: set[int] = set()
 

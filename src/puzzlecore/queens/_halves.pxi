@@ -1,0 +1,231 @@
+# List the signatures of the halves that use exactly a given set of columns.
+#
+# A half is a few strips. For each way to share the columns out, every filling of the rows so far
+# is tried against every tabulated filling of the next strip, which is a pure vector filter. Lists
+# are passed on whenever they are full, so memory does not grow with the board.
+
+from libc.stdint cimport uint32_t, uint64_t
+from libc.stdlib cimport realloc
+
+from puzzlecore._simd.lanes cimport (
+    ALL64, LANES64, Lanes64, Mask, and64, disjoint64, down64, load64, mask_count, or64, pack64,
+    splat64, store64, sub64, top_bits64, up64,
+)
+from puzzlecore._simd.scalar cimport CACHE_LINE, low_bits, lowest_bit, prefetch, stop_requested
+
+include "_strips.pxi"
+
+cdef enum:
+    MAX_STRIPS = 4
+    MOST_FILLINGS = 120  # Of one strip with one set of columns: 5!.
+    MOST_CHOICES = 4368  # Of columns for one strip: 5 of 16.
+    LOOK_AHEAD = 2  # Choices between asking for a table's lines and using them.
+    FIRST_ROOM = 2048  # Items in a list between strips; the first size of a finished list.
+
+cdef struct Half:
+    int strip_count
+    Strip strips[MAX_STRIPS]
+
+cdef struct List:
+    uint64_t* items
+    size_t size
+    size_t room
+
+cdef struct Span:
+    uint32_t start
+    uint32_t size
+
+# One way to share columns out between a strip and the rows before it.
+cdef struct Choice:
+    Span fillings
+    uint32_t earlier_columns
+    Span edge_fillings  # Only for the strip after the first.
+
+cdef struct Listing:
+    const Half* half
+    List lists[MAX_STRIPS]  # The fillings up to and with each strip.
+    Choice choices[MAX_STRIPS][MOST_CHOICES + LOOK_AHEAD]
+    Span fillings[MAX_STRIPS]  # Of each strip, with the columns that it has at present.
+    # Patterns outside a range are not wanted. `least` has it cut to each strip's rows.
+    uint64_t least[MAX_STRIPS]
+    uint64_t beyond
+    size_t longest  # A finished list grows to this size, and then goes to `deliver`.
+    void (*deliver)(void* receiver) noexcept nogil
+    void* receiver
+    bint out_of_memory
+    const char* stop
+
+
+cdef inline Mask within(Lanes64 lanes, uint64_t least, uint64_t beyond) noexcept nogil:
+    """The lanes in a range of values. All are below 2**63, so a difference's sign compares."""
+    return top_bits64(and64(sub64(lanes, splat64(beyond)), sub64(splat64(least - 1), lanes)))
+
+
+cdef inline size_t copy_within(
+    const uint64_t* items, size_t size, uint64_t least, uint64_t beyond, uint64_t* out
+) noexcept nogil:
+    """Copy the items in a range of values. `out` may be `items`."""
+    cdef size_t at = 0, kept = 0
+    cdef Lanes64 lanes
+    cdef Mask keep
+    while at < size:
+        lanes = load64(items + at)
+        keep = within(lanes, least, beyond)
+        keep &= ALL64 >> (LANES64 - min(size - at, <size_t>LANES64))
+        pack64(out + kept, lanes, keep)
+        kept += mask_count(keep)
+        at += LANES64
+    return kept
+
+
+cdef bint make_room(List* listed, size_t room) noexcept nogil:
+    # There is always space for two more vectors of items, each with all its fillings.
+    cdef void* items = realloc(listed.items, 8 * (room + (MOST_FILLINGS + 2) * 2 * LANES64))
+    if items:
+        listed.items, listed.room = <uint64_t*>items, room
+    return items != NULL
+
+
+cdef void relieve(Listing* listing, int index) noexcept nogil:
+    """Pass a full list on, or let it grow."""
+    cdef List* full = &listing.lists[index]
+    if index + 1 < listing.half.strip_count:
+        extend(listing, index + 1, full.items, full.size)
+    elif full.room < listing.longest:
+        if make_room(full, min(max(2 * full.room, full.size + 1), listing.longest)):
+            if full.size < full.room:
+                return
+            listing.deliver(listing.receiver)
+        else:
+            listing.out_of_memory = True
+    else:
+        listing.deliver(listing.receiver)
+    full.size = 0
+
+
+cdef inline Lanes64 advanced(const Strip* strip, Lanes64 signatures) noexcept nogil:
+    """The same diagonals on the far side of the strip."""
+    cdef uint64_t staying = low_bits(strip.n - 1) >> strip.rows
+    return or64(
+        and64(signatures, splat64(~low_bits(2 * strip.n - 2))),
+        or64(
+            up64(and64(signatures, splat64(staying)), strip.rows),
+            down64(and64(signatures, splat64(staying << (strip.rows + strip.n - 1))), strip.rows),
+        ),
+    )
+
+
+cdef inline uint64_t* append_fitting(
+    uint64_t* out, Lanes64 before, Lanes64 after, Lanes64 back, Lanes64 front
+) noexcept nogil:
+    cdef Mask keep = disjoint64(before, back)
+    pack64(out, or64(after, front), keep)
+    return out + <unsigned>mask_count(keep)
+
+
+cdef void extend(Listing* listing, int index, const uint64_t* earlier, size_t size) noexcept nogil:
+    """Add a strip, with its present columns, to fillings of the rows before it."""
+    cdef Strip strip = listing.half.strips[index]
+    cdef const uint64_t* fronts = strip.fronts + listing.fillings[index].start
+    cdef const uint64_t* backs = strip.backs + listing.fillings[index].start
+    cdef size_t filling, fillings = listing.fillings[index].size
+    cdef uint64_t* wanted = listing.lists[index - 1].items
+    cdef uint64_t* end = wanted + copy_within(
+        earlier, size, listing.least[index - 1], listing.beyond, wanted
+    )
+    cdef List* extended = &listing.lists[index]
+    cdef uint64_t* out
+    cdef Lanes64 first, second, first_after, second_after, back, front
+    store64(end, splat64(~0ULL))  # Padding that fits nothing.
+    store64(end + LANES64, splat64(~0ULL))
+    while wanted < end:
+        first, second = load64(wanted), load64(wanted + LANES64)
+        first_after, second_after = advanced(&strip, first), advanced(&strip, second)
+        wanted += 2 * LANES64
+        out = extended.items + extended.size
+        for filling in range(fillings):
+            back, front = splat64(backs[filling]), splat64(fronts[filling])
+            out = append_fitting(out, first, first_after, back, front)
+            out = append_fitting(out, second, second_after, back, front)
+        extended.size = out - extended.items
+        if extended.size >= extended.room:
+            relieve(listing, index)
+
+
+cdef inline uint32_t next_choice(uint32_t choice) noexcept nogil:
+    """The next larger number with as many bits."""
+    cdef uint32_t carried = choice + (choice & -choice)
+    return carried | (choice ^ carried) >> 2 >> lowest_bit(choice)
+
+
+cdef inline Span fillings_of(const Strip* strip, uint32_t columns) noexcept nogil:
+    cdef const uint32_t* start = strip.starts + rank_of(columns)
+    return Span(start[0], start[1] - start[0])
+
+
+cdef int share_out(Listing* listing, int index, uint32_t columns) noexcept nogil:
+    """List a strip's choices ahead of their use, so that misses of the cache overlap."""
+    cdef const Strip* strips = &listing.half.strips[0]
+    cdef Choice* choice = listing.choices[index]
+    cdef uint32_t members[MAX_COLUMNS]
+    cdef uint32_t chosen, rest = columns, picked = <uint32_t>low_bits(strips[index].rows)
+    cdef int count = 0
+    while rest:
+        members[count] = rest & -rest
+        rest, count = rest & (rest - 1), count + 1
+    while not picked >> count:
+        chosen, rest = 0, picked
+        while rest:
+            chosen, rest = chosen | members[lowest_bit(rest)], rest & (rest - 1)
+        picked = next_choice(picked)
+        choice.fillings = fillings_of(&strips[index], chosen)
+        choice.earlier_columns = columns ^ chosen
+        if index == 1:
+            choice.edge_fillings = fillings_of(&strips[0], choice.earlier_columns)
+        choice += 1
+    return <int>(choice - listing.choices[index])
+
+
+cdef inline void prefetch_span(const uint64_t* table, Span span) noexcept nogil:
+    cdef size_t at = 0
+    while at < span.size + 7:
+        prefetch(table + span.start + at)
+        at += CACHE_LINE // 8
+
+
+cdef void list_strips(Listing* listing, int index, uint32_t columns) noexcept nogil:
+    """Append all fillings of the strips up to `index`, which is not 0, to that strip's list."""
+    cdef const Strip* strips = &listing.half.strips[0]
+    cdef List* earlier = &listing.lists[index - 1]
+    cdef const Choice* choice
+    cdef int nth
+    for nth in range(share_out(listing, index, columns)):
+        choice = &listing.choices[index][nth]
+        if stop_requested(listing.stop) or listing.out_of_memory:
+            return
+        prefetch_span(strips[index].fronts, choice[LOOK_AHEAD].fillings)
+        prefetch_span(strips[index].backs, choice[LOOK_AHEAD].fillings)
+        if not choice.fillings.size:
+            continue
+        listing.fillings[index] = choice.fillings
+        if index == 1:
+            prefetch_span(strips[0].fronts, choice[LOOK_AHEAD].edge_fillings)
+            extend(
+                listing, index, strips[0].fronts + choice.edge_fillings.start,
+                choice.edge_fillings.size,
+            )
+        else:
+            list_strips(listing, index - 1, choice.earlier_columns)
+            extend(listing, index, earlier.items, earlier.size)
+            earlier.size = 0
+
+
+cdef inline List* finished(Listing* listing) noexcept nogil:
+    return &listing.lists[listing.half.strip_count - 1]
+
+
+cdef void list_halves(Listing* listing, uint32_t columns) noexcept nogil:
+    """Deliver all the halves, in one list or several. Some may lie outside the wanted range."""
+    list_strips(listing, listing.half.strip_count - 1, columns)
+    listing.deliver(listing.receiver)
+    finished(listing).size = 0

@@ -1,0 +1,21 @@
+class StripTables:
+    def __init__(
+        self, n: int, masks: tuple[int, ...], pattern_rows: int, at_edge: bool
+    ) -> None: ...
+
+class Tables:
+    def __init__(
+        self,
+        top: list[StripTables],
+        bottom: list[StripTables],
+        bottom_only: int,
+        either: int,
+        pattern_rows: int,
+        orbits: bool,
+    ) -> None: ...
+    def columns(self, rank: int) -> int: ...
+    def weight(self, rank: int) -> int: ...
+
+class Counter:
+    def __init__(self, tables: Tables, longest: int) -> None: ...
+    def count(self, ranks: list[int], stop: bytearray, total: int = 0) -> int: ...

@@ -1,0 +1,66 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from helpers import assert_refused, cli
+
+from puzzlecore import _simd
+
+
+def test_count_prints_the_bare_number():
+    assert cli("queens", "count", 8).stdout == "92\n"
+    assert cli("queens", "count", 8, "--unique", "--method", "join").stdout == "12\n"
+    assert cli("queens", "count", 8, "--fix", "0,0", "--block", "1,4").stdout == "3\n"
+
+
+def test_count_as_json():
+    result = json.loads(cli("queens", "count", 6, "--json").stdout)
+    assert result.pop("seconds") >= 0
+    assert result == {"n": 6, "count": 4}
+
+
+def test_a_count_imports_neither_numpy_nor_rich():
+    script = (
+        "import sys; from puzzlecore._cli import main; main(['queens', 'count', '14']);"
+        "print({'numpy', 'rich', 'filelock'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"365596", b"set()"]
+
+
+def test_estimate_gives_its_figures_or_says_why_not():
+    assert "724 (exact)" in cli("queens", "estimate", 10).stdout
+    result = json.loads(cli("queens", "estimate", 10, "--seed", 1, "--json").stdout)
+    assert (result["count"], result["count_error"]) == (724, 0)
+    assert "too little" in cli("queens", "estimate", 32, "--time-limit", 0.2).stdout
+    result = cli("queens", "estimate", 32, "--time-limit", 0, "--json")
+    assert json.loads(result.stdout)["cpu_seconds"] is None
+    assert "too little" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["count", -1], "from 0 to 32"),
+        (["count", 10**50], "from 0 to 32"),
+        (["count", "8.5"], "whole number"),
+        (["count", 8, "--fix", "8,0"], "off the 8x8 board"),
+        (["count", 8, "--fix", "a1"], "ROW,COLUMN"),
+        (["count", 8, "--fix", "0,0", "--unique"], "unique"),
+        (["estimate", 33], "from 0 to 32"),
+        (["estimate", 20, "--time-limit", "nan"], "time limit"),
+    ],
+)
+def test_bad_input_is_refused(arguments, cause):
+    assert_refused(cli("queens", *arguments), cause)
+
+
+def test_info_names_the_instruction_set(simd):
+    assert json.loads(cli("info", "--json").stdout)["simd"] == simd
+    assert f"instruction set  {simd}\n" in cli("info").stdout
+
+
+def test_a_set_that_cannot_run_here_is_refused():
+    lacking = "avx2" if "neon" in _simd.AVAILABLE else "neon"
+    assert_refused(cli("queens", "count", 8, env={"PUZZLECORE_SIMD": lacking}), "CPU lacks")
+    assert_refused(cli("info", env={"PUZZLECORE_SIMD": "mmx"}), "no such instruction set")
