@@ -28,6 +28,8 @@ def instruction_sets() -> dict[str, list[str]]:
     if PLATFORM.endswith(("x86_64", "amd64")):
         avx2 = [f"-m{feature}" for feature in AVX2_FEATURES]
         avx512 = avx2 + [f"-m{feature}" for feature in AVX512_FEATURES]
+        if "-DEMULATE_AVX512" in os.environ.get("CFLAGS", ""):
+            avx512 = avx2
         sets["avx2"] = ["/arch:AVX2"] if MSVC else avx2
         sets["avx512"] = ["/arch:AVX512"] if MSVC else avx512
     elif PLATFORM.endswith(("aarch64", "arm64")):

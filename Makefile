@@ -1,0 +1,78 @@
+# Every target sets up what it needs in .venv. PYTHON picks the interpreter, and ARGS goes to pytest.
+PYTHON ?= python3
+VENV ?= .venv
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+PIP := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check
+PYTEST := $(VENV)/bin/python -m pytest
+KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxi' -o -name '*.pxd')
+HEADERS := $(shell find src -name '*.h')
+BUILT := $(VENV)/built
+
+.PHONY: help demo build test lint format bench wheel sanitize test-avx512 test-neon fuzz clean
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+demo: build ## Count 16 queens, and anneal the English list
+	$(VENV)/bin/puzzlecore queens count 16
+	$(VENV)/bin/puzzlecore alphabet anneal
+
+build: $(BUILT) ## Compile the kernels that changed
+
+test: build $(VENV)/has-test ## Run the tests
+	$(PYTEST) $(ARGS)
+
+lint: build $(VENV)/has-test $(VENV)/has-lint ## Run ruff, cython-lint and mypy
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/cython-lint $(KERNELS)
+	$(VENV)/bin/mypy
+
+format: $(VENV)/has-lint ## Format the Python code
+	$(VENV)/bin/ruff check --fix-only .
+	$(VENV)/bin/ruff format .
+
+bench: build $(VENV)/has-test $(VENV)/has-bench ## Time the kernels against their twins and rivals
+	-$(PIP) --group rivals
+	$(PYTEST) bench $(ARGS)
+
+wheel: $(VENV)/has-build ## Build an sdist and a wheel from it in dist/, and try the wheel
+	tools/check_wheel.sh $(VENV)/bin/python
+
+sanitize: build $(VENV)/has-test ## Run the tests under ASan and UBSan, with bounds checks
+	tools/test_build.sh sanitize $(ARGS)
+
+test-avx512: build $(VENV)/has-test ## Test the avx512 set on an AVX2 CPU; needs libsimde-dev
+	tools/test_build.sh avx512 $(ARGS)
+
+test-neon: build ## Test the neon set on Debian x86; needs qemu-user and gcc-aarch64-linux-gnu
+	tools/test_build.sh neon $(ARGS)
+
+FUZZ_SECONDS ?= 600
+fuzz: build $(VENV)/has-fuzz ## Fuzz each file reader for FUZZ_SECONDS
+	for fuzzer in tools/fuzz_*.py; do \
+	    $(VENV)/bin/python $$fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=10 || exit; done
+
+clean: ## Remove all that was built, but keep .venv
+	rm -rf build dist $(BUILT)
+	find src -name '*.so' -delete
+
+$(VENV)/created:
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) 'pip>=25.1'
+	touch $@
+
+.PRECIOUS: $(VENV)/has-%
+$(VENV)/has-%: pyproject.toml $(VENV)/created
+	$(PIP) --group $*
+	touch $@
+
+$(VENV)/installed: pyproject.toml $(VENV)/has-build
+	@echo "Compiling the kernels takes a minute or two."
+	$(PIP) --no-build-isolation --editable .
+	touch $@ $(BUILT)
+
+# A first install has just compiled everything, which make cannot see.
+$(BUILT): setup.py $(KERNELS) $(HEADERS) | $(VENV)/installed
+	[ -e $@ ] && [ -z "$$(find $^ -newer $@)" ] || $(VENV)/bin/python setup.py --quiet build_ext --inplace
+	touch $@

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Build an sdist and a wheel from it, then use the wheel in a clean environment outside the checkout.
+set -euo pipefail
+python=$1
+rm -rf dist
+"$python" -m build --quiet
+wheel=$(echo "$PWD"/dist/*.whl)
+
+contents=$("$python" -m zipfile --list "$wheel")
+for wanted in py.typed _join.pyi english.txt.gz english-copyright.txt LICENSE; do
+    grep -qF "$wanted" <<<"$contents" || { echo "the wheel lacks $wanted" >&2; exit 1; }
+done
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+"$python" -m venv "$scratch"
+cd "$scratch"
+bin/python -m pip install --quiet --disable-pip-version-check "$wheel"
+[ "$(bin/puzzlecore queens count 14)" = 365596 ]
+bin/puzzlecore alphabet anneal --seed 1
+echo "$wheel works"
