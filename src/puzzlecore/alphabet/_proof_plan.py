@@ -86,7 +86,7 @@ class Plan:
             before, after, following = keys >> 40, keys >> 32 & 0xFF, keys & 0xFFFFFFFF
             new = slice(count, count + len(keys))
             next_steps[new] = following
-            charges[new] = _charges_before(charges[following], slot, before, after)
+            charges[new] = _charges_before(charges.take(following), slot, before, after)
             edges = np.flatnonzero(np.diff(keys >> 32, prepend=-1, append=-1))
             firsts = edges[:-1]
             groups.append(
@@ -115,7 +115,7 @@ class Plan:
         """
         size = self.size
         self.row_length = -(-size // LANES) * LANES
-        pairs = charges[charges["hub"] != _NO_LETTER]
+        pairs = charges.compress(charges["hub"] != _NO_LETTER)
         has_table = np.zeros((size, self.row_length), np.bool_)
         has_table[self._lane(pairs["hub"]), self._lane(pairs["last"])] = True
         by_block = has_table.reshape(size, -1, LANES)
@@ -153,12 +153,12 @@ class Plan:
         is_pair = charges["hub"] != _NO_LETTER
         is_single = ~is_pair & (charges["last"] != _NO_LETTER)
 
-        single = charges[is_single]
+        single = charges.compress(is_single)
         for corner, side in ((0, "last_before"), (2, "last_after")):
             row = FIRST_ROW_CELL + single[side].astype(np.int32) * self.row_length
             corners[is_single, corner] = row + self._lane(single["last"])
 
-        pair = charges[is_pair]
+        pair = charges.compress(is_pair)
         offset = pair_offsets[self._lane(pair["hub"]), self._lane(pair["last"])]
         sides = [("before", "after"), ("after", "before"), ("before", "before"), ("after", "after")]
         cells = [offset + self.stretches[pair[f"last_{a}"], pair[f"hub_{b}"]] for a, b in sides]

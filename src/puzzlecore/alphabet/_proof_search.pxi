@@ -30,15 +30,9 @@ cdef struct Group:
     int32_t before
     int32_t after
 
-cdef struct Live:  # A step that has weight. It is copied out so that the moves read it in sequence.
-    Corners corners
-    Corners next_corners
-    int32_t next_step
-    Score weight
-
 cdef struct Span:  # The live steps of a group, which are kept in gaps from `low` up to `high`.
-    Live* start
-    Live* stop
+    int32_t start
+    int32_t stop
     int32_t low
     int32_t high
 
@@ -46,7 +40,6 @@ cdef struct Level:  # An open node.
     int gap  # Where its letter stands now.
     Span* spans
     int span_count
-    Live* live_stop
     uint8_t slots[MAX_GAPS + 1]
     uint8_t is_twin[MAX_GAPS]  # By gap: whether its best score must be that of the gap before.
     Score child_bounds[MAX_GAPS]
@@ -66,8 +59,7 @@ cdef struct Tree:
     const Group* groups
     const int32_t* lane_groups
     Score* weights  # By step: of the live words that are at it, or have passed it.
-    int32_t* live_steps  # Scratch for one group.
-    Live* live
+    int32_t* live_steps  # Those of a group, from the group's start.
     uint32_t* visits  # By step: the last search for twins that reached it.
     uint32_t visit
     Span* spans
@@ -86,15 +78,19 @@ cdef inline void charge_span(Tree* tree, Span span, int sign, bint onward) noexc
     """Add or remove the words of a span: at their own steps, or at the next ones."""
     cdef Score* cells = tree.tables.cells
     cdef Score* weights = tree.weights
-    cdef Live* live = span.start
+    cdef const Corners* corners = tree.corners
+    cdef const int32_t* live_steps = tree.live_steps
+    cdef const int32_t* next_steps = tree.next_steps
+    cdef Py_ssize_t index, step
     cdef Score weight
     tree.tables.effort += span.stop - span.start
-    while live < span.stop:
-        weight = sign * live.weight
+    for index in range(span.start, span.stop):
+        step = live_steps[index]
+        weight = sign * weights[step]
         if onward:
-            weights[live.next_step] += weight
-        charge(cells, live.next_corners if onward else live.corners, weight)
-        live += 1
+            step = next_steps[step]
+            weights[step] += weight
+        charge(cells, corners[step], weight)
 
 
 cdef void move_letter(Tree* tree, Level* level, int gap) noexcept nogil:
@@ -117,8 +113,7 @@ cdef void gather_spans(Tree* tree, Level* level, int depth) noexcept nogil:
     cdef uint8_t place_of[MAX_GAPS + 1]
     cdef const Score* weights = tree.weights
     cdef int32_t* live_steps = tree.live_steps
-    cdef int32_t step, count, item
-    cdef Live* live = (level - 1).live_stop if depth else tree.live
+    cdef int32_t step, stop
     cdef Group group
     for place in range(depth + 2):
         place_of[level.slots[place]] = <uint8_t>place
@@ -128,23 +123,15 @@ cdef void gather_spans(Tree* tree, Level* level, int depth) noexcept nogil:
         if place_of[group.before] > place_of[group.after]:
             continue
         tree.tables.effort += group.stop - group.start
-        count = 0
+        stop = group.start
         for step in range(group.start, group.stop):
-            live_steps[count] = step
-            count += weights[step] != 0
-        for item in range(count):
-            step = live_steps[item]
-            live[item].corners = tree.corners[step]
-            live[item].weight = weights[step]
-            live[item].next_step = tree.next_steps[step]
-            live[item].next_corners = tree.corners[tree.next_steps[step]]
-        if count:
+            live_steps[stop] = step
+            stop += weights[step] != 0
+        if stop > group.start:
             level.spans[level.span_count] = Span(
-                live, live + count, place_of[group.before], place_of[group.after]
+                group.start, stop, place_of[group.before], place_of[group.after]
             )
             level.span_count += 1
-            live += count
-    level.live_stop = live
 
 
 cdef void mark_neighbours(Tree* tree, int depth, uint8_t* is_neighbour) noexcept nogil:
@@ -336,7 +323,6 @@ cdef class Search:
         tree.lane_groups = <int32_t*>self.share(plan.lane_groups)
         tree.weights = <Score*>self.share(plan.first_weights.copy())
         tree.live_steps = <int32_t*>self.zeros(steps, sizeof(int32_t))
-        tree.live = <Live*>self.zeros(steps, sizeof(Live))
         tree.visits = <uint32_t*>self.zeros(steps, sizeof(uint32_t))
         tree.spans = <Span*>self.zeros(len(plan.groups), sizeof(Span))
         tree.levels = <Level*>self.zeros(plan.size, sizeof(Level))
