@@ -1,7 +1,8 @@
 /* Vectors of 32-bit and 64-bit lanes, for filters: test every lane, and pack those that pass.
  *
  * A Mask has one bit for each lane. `pack` stores a whole vector, so its target needs that much
- * room; only the first `mask_count` items mean anything. Nothing needs to be aligned.
+ * room; only the first `mask_count` items mean anything. `split` also stores the other items so
+ * that they end at `rest_end`, and needs a vector's room below that. Nothing needs to be aligned.
  * `but(a, b)` is a & ~b. */
 #pragma once
 #include "scalar.h"
@@ -13,7 +14,7 @@ typedef unsigned Mask;
 enum { LANES32 = 16, LANES64 = 8 };
 typedef __m512i Lanes32, Lanes64;
 
-#define LANE_PRIMITIVES(W, SPLAT)                                                                  \
+#define LANE_PRIMITIVES(W, SPLAT, NUMBERED)                                                            \
     PRIMITIVE Lanes##W splat##W(uint##W##_t x) { return SPLAT(x); }                                \
     PRIMITIVE Lanes##W load##W(const uint##W##_t *at) { return _mm512_loadu_si512(at); }           \
     PRIMITIVE void store##W(uint##W##_t *at, Lanes##W v) { _mm512_storeu_si512(at, v); }           \
@@ -31,17 +32,23 @@ typedef __m512i Lanes32, Lanes64;
     /* Compressing straight to memory is very slow on Zen 4. */                                    \
     PRIMITIVE void pack##W(uint##W##_t *at, Lanes##W v, Mask keep) {                               \
         store##W(at, _mm512_maskz_compress_epi##W(keep, v));                                       \
+    }                                                                                              \
+    PRIMITIVE void split##W(uint##W##_t *at, uint##W##_t *rest_end, Lanes##W v, Mask keep) {       \
+        Lanes##W lanes = NUMBERED, rest = _mm512_maskz_compress_epi##W(~keep, v);                  \
+        pack##W(at, v, keep);                                                                      \
+        store##W(rest_end - LANES##W,                                                              \
+                 _mm512_permutexvar_epi##W(sub##W(lanes, splat##W(popcount(keep))), rest));        \
     }
-LANE_PRIMITIVES(32, _mm512_set1_epi32)
-LANE_PRIMITIVES(64, _mm512_set1_epi64)
+LANE_PRIMITIVES(32, _mm512_set1_epi32, _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0))
+LANE_PRIMITIVES(64, _mm512_set1_epi64, _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0))
 PRIMITIVE int mask_count(Mask lanes) { return popcount(lanes); }
 
 #elif defined(SIMD_AVX2) || defined(SIMD_NEON)
 
-/* PACK_ORDER(mask) has, in its k-th nibble, the index of the mask's k-th set bit. */
+/* The nibbles of PACK_ORDER(mask) are the indexes of the mask's set bits, then of its clear ones. */
 #define NIBBLE_COUNT(m) ((unsigned)(0x4332322132212110ull >> 4 * ((m) & 15)) & 15)
-#define BITS_BELOW(m, i) (NIBBLE_COUNT((m) & ((1 << i) - 1)) + NIBBLE_COUNT(((m) & ((1 << i) - 1)) >> 4))
-#define PACK_LANE(m, i) (((m) >> i & 1u) * i << 4 * BITS_BELOW(m, i))
+#define BYTE_COUNT(m) (NIBBLE_COUNT(m) + NIBBLE_COUNT((m) >> 4))
+#define PACK_LANE(m, i) (i##u << 4 * ((m) >> i & 1 ? BYTE_COUNT((m) & ((1 << i) - 1)) : i + BYTE_COUNT((m) >> i)))
 #define PACK_ORDER(m)                                                                              \
     (PACK_LANE(m, 1) | PACK_LANE(m, 2) | PACK_LANE(m, 3) | PACK_LANE(m, 4) | PACK_LANE(m, 5) |     \
      PACK_LANE(m, 6) | PACK_LANE(m, 7))
@@ -74,18 +81,18 @@ LANE_PRIMITIVES(32, _mm256_set1_epi32, ps)
 LANE_PRIMITIVES(64, _mm256_set1_epi64x, pd)
 PRIMITIVE int mask_count(Mask lanes) { return popcount(lanes); }
 
-PRIMITIVE void pack32(uint32_t *at, Lanes32 v, Mask keep) {
+PRIMITIVE Lanes32 sorted32(Lanes32 v, Mask keep) {
     static const uint32_t orders[256] = {FOR_64(PACK_ORDER, 0), FOR_64(PACK_ORDER, 64),
                                          FOR_64(PACK_ORDER, 128), FOR_64(PACK_ORDER, 192)};
     const __m256i nibbles = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
-    store32(at, _mm256_permutevar8x32_epi32(v, _mm256_srlv_epi32(splat32(orders[keep]), nibbles)));
+    return _mm256_permutevar8x32_epi32(v, _mm256_srlv_epi32(splat32(orders[keep]), nibbles));
 }
 
 #define HALVES_OF(m, k) (NTH_LANE(m, k) * 0x200000002ull + 0x100000000ull)
 #define PACK64(m) {HALVES_OF(m, 0), HALVES_OF(m, 1), HALVES_OF(m, 2), HALVES_OF(m, 3)}
-PRIMITIVE void pack64(uint64_t *at, Lanes64 v, Mask keep) {
+PRIMITIVE Lanes64 sorted64(Lanes64 v, Mask keep) {
     static const uint64_t orders[16][4] = {FOR_16(PACK64, 0)};
-    store64(at, _mm256_permutevar8x32_epi32(v, load64(orders[keep])));
+    return _mm256_permutevar8x32_epi32(v, load64(orders[keep]));
 }
 
 #else
@@ -116,10 +123,10 @@ typedef uint64x2_t Lanes64;
     }                                                                                              \
     PRIMITIVE Mask disjoint##W(Lanes##W a, Lanes##W b) { return mask_of##W(vceqzq_u##W(and##W(a, b))); } \
     PRIMITIVE Mask top_bits##W(Lanes##W v) { return mask_of##W(vcltzq_s##W(vreinterpretq_s##W##_u##W(v))); } \
-    PRIMITIVE void pack##W(uint##W##_t *at, Lanes##W v, Mask keep) {                               \
+    PRIMITIVE Lanes##W sorted##W(Lanes##W v, Mask keep) {                                          \
         static const uint##W##_t orders[][LANES##W] = {FOR_EACH_MASK(PACK##W, 0)};                 \
         uint8x16_t order = vreinterpretq_u8_u##W(load##W(orders[keep]));                           \
-        store##W(at, vreinterpretq_u##W##_u8(vqtbl1q_u8(vreinterpretq_u8_u##W(v), order)));        \
+        return vreinterpretq_u##W##_u8(vqtbl1q_u8(vreinterpretq_u8_u##W(v), order));               \
     }
 LANE_PRIMITIVES(32, FOR_16)
 LANE_PRIMITIVES(64, FOR_4)
@@ -146,11 +153,23 @@ typedef uint64_t Lanes64;
     PRIMITIVE Lanes##W down##W(Lanes##W v, int by) { return v >> by; }                             \
     PRIMITIVE Mask disjoint##W(Lanes##W a, Lanes##W b) { return !(a & b); }                        \
     PRIMITIVE Mask top_bits##W(Lanes##W v) { return (Mask)(v >> (W - 1)); }                        \
-    PRIMITIVE void pack##W(uint##W##_t *at, Lanes##W v, Mask keep) { (void)keep, *at = v; }
+    PRIMITIVE Lanes##W sorted##W(Lanes##W v, Mask keep) { return (void)keep, v; }
 LANE_PRIMITIVES(32)
 LANE_PRIMITIVES(64)
 PRIMITIVE int mask_count(Mask lanes) { return (int)lanes; }
 
+#endif
+
+#ifndef SIMD_AVX512
+/* One shuffle puts the lanes that pass first and the others last, so it serves both ends. */
+#define PACK_PRIMITIVES(W)                                                                         \
+    PRIMITIVE void pack##W(uint##W##_t *at, Lanes##W v, Mask keep) { store##W(at, sorted##W(v, keep)); } \
+    PRIMITIVE void split##W(uint##W##_t *at, uint##W##_t *rest_end, Lanes##W v, Mask keep) {       \
+        v = sorted##W(v, keep);                                                                    \
+        store##W(at, v), store##W(rest_end - LANES##W, v);                                         \
+    }
+PACK_PRIMITIVES(32)
+PACK_PRIMITIVES(64)
 #endif
 
 enum { ALL32 = (1 << LANES32) - 1, ALL64 = (1 << LANES64) - 1 };

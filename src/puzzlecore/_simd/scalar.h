@@ -4,6 +4,9 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #if defined(SIMD_AVX512) && defined(EMULATE_AVX512)
 #define SIMDE_ENABLE_NATIVE_ALIASES
@@ -70,6 +73,16 @@ PRIMITIVE int stop_requested(const char *flag) { return *(const volatile char *)
 /* The first cache line that starts in a block with CACHE_LINE bytes to spare. */
 PRIMITIVE void *line_aligned(void *block) {
     return (char *)block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE) % CACHE_LINE;
+}
+
+/* Ask for large pages, which spare scattered reads their misses of the address cache. */
+PRIMITIVE void prefer_large_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t offset = (uintptr_t)block % 4096;
+    if (block && size >= 1 << 21) madvise((char *)block - offset, size + offset, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
+#endif
 }
 
 PRIMITIVE void prefetch(const void *address) {

@@ -10,4 +10,5 @@ cdef extern from "scalar.h" nogil:
     uint32_t draw_below(uint64_t* state, uint32_t limit)
     bint stop_requested(const char* flag)
     void* line_aligned(void* block)
+    void prefer_large_pages(void* block, size_t size)
     void prefetch(const void* address)

@@ -52,6 +52,7 @@ cdef struct Listing:
     size_t longest  # A finished list grows to this size, and then goes to `deliver`.
     void (*deliver)(void* receiver) noexcept nogil
     void* receiver
+    bint is_last  # No more lists follow the one that is being delivered.
     bint out_of_memory
     const char* stop
 
@@ -82,6 +83,7 @@ cdef bint make_room(List* listed, size_t room) noexcept nogil:
     # There is always space for two more vectors of items, each with all its fillings.
     cdef void* items = realloc(listed.items, 8 * (room + (MOST_FILLINGS + 2) * 2 * LANES64))
     if items:
+        prefer_large_pages(items, 8 * room)
         listed.items, listed.room = <uint64_t*>items, room
     return items != NULL
 
@@ -226,6 +228,8 @@ cdef inline List* finished(Listing* listing) noexcept nogil:
 
 cdef void list_halves(Listing* listing, uint32_t columns) noexcept nogil:
     """Deliver all the halves, in one list or several. Some may lie outside the wanted range."""
+    listing.is_last = False
     list_strips(listing, listing.half.strip_count - 1, columns)
+    listing.is_last = True
     listing.deliver(listing.receiver)
     finished(listing).size = 0

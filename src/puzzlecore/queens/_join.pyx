@@ -147,6 +147,7 @@ cdef void receive_tops(void* receiver) noexcept nogil:
 cdef void receive_bottoms(void* receiver) noexcept nogil:
     cdef Work* work = <Work*>receiver
     cdef Signatures bottoms
+    work.tops.borrowed, bottoms.borrowed = not work.bottom.is_last, False
     cdef uint64_t live = work.top_bits & sort_out(work, &work.bottom, &bottoms)
     cdef uint64_t found = disjoint_pairs(<uint64_t*>NULL, work.pairing, work.tops, bottoms, live)
     # Without keys every half is in the higher part, yet no board stands for its transpose.
@@ -216,6 +217,7 @@ cdef class Counter:
         self.pairing_block = malloc(sizeof(Pairing) + CACHE_LINE)
         if not self.pairing_block:
             raise MemoryError("no memory for the join's lists")
+        prefer_large_pages(self.pairing_block, sizeof(Pairing))
         self.work.pairing = <Pairing*>line_aligned(self.pairing_block)
         self.work.pairing.stack_used, self.work.pairing.spill = 0, NULL
         self.work.top.half, self.work.top.deliver = &tables.plan.top, receive_tops

@@ -10,8 +10,8 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from puzzlecore._simd.lanes cimport (
-    ALL32, ALL64, LANES32, LANES64, Mask, disjoint32, disjoint64, load32, load64, mask_count,
-    pack32, pack64, splat32, splat64,
+    LANES32, LANES64, Mask, disjoint32, disjoint64, load32, load64, mask_count, pack32, pack64,
+    splat32, splat64, split32, split64,
 )
 from puzzlecore._simd.scalar cimport lowest_bit, popcount, stop_requested
 
@@ -19,7 +19,7 @@ include "_leaf.pxi"
 
 cdef enum:
     SLACK = 64  # Bytes past the end of a list that a vector may touch.
-    STACK_BYTES = 1 << 22  # Copies of lists this short stay in cache; longer ones split in place.
+    STACK_BYTES = 1 << 25  # For copies of lists. Longer ones are split in place, which is slower.
     SAMPLES = 64  # Items that choose a bit: more choose better, and cost more.
 
 ctypedef fused Item:
@@ -33,6 +33,14 @@ cdef enum:
 cdef struct Signatures:
     void* items[2]  # By part.
     size_t sizes[2]
+    bint borrowed  # The caller needs the items again, though not in their order.
+
+cdef struct Narrowing:
+    uint32_t live  # Where the live bits end up,
+    uint32_t staying  # and those that do not move.
+    int moves  # An even number, since a pass over a list makes two.
+    int rotations[32]
+    uint32_t masks[32]
 
 cdef struct Pairing:
     Leaf leaf
@@ -71,25 +79,34 @@ cdef size_t copy_lacking(Item* items, size_t size, uint64_t bit, Item* out) noex
     return out - start
 
 
-cdef size_t partition(Pairing* pairing, Item* items, size_t size, uint64_t bit) noexcept nogil:
-    """Move the items that lack the bit to the front, and return their number."""
-    cdef Item* front = items
-    cdef Item* back = <Item*>pairing.spill
+cdef size_t split(Item* items, size_t size, uint64_t bit, Item* rest_end) noexcept nogil:
+    """Keep the items that lack the bit, and return their number. The rest end at `rest_end`."""
+    cdef Item* kept = items
     cdef Item item
-    cdef Mask keep, all_lanes = ALL32 if Item is uint32_t else ALL64
-    cdef size_t at = 0
+    cdef Mask keep
+    cdef size_t at = 0, count
     while at + lanes_of(items) <= size:
         keep = lacking(items + at, bit)
-        back = append(back, items + at, keep ^ all_lanes)
-        front = append(front, items + at, keep)
-        at += lanes_of(items)
+        if Item is uint32_t:
+            split32(kept, rest_end, load32(items + at), keep)
+        else:
+            split64(kept, rest_end, load64(items + at), keep)
+        count = <unsigned>mask_count(keep)
+        kept, rest_end, at = kept + count, rest_end - lanes_of(items) + count, at + lanes_of(items)
     for at in range(at, size):
         item = items[at]
-        front[0], back[0] = item, item
-        front += not item & bit
-        back += (item & bit) != 0
-    memcpy(front, pairing.spill, (items + size - front) * sizeof(Item))
-    return front - items
+        kept[0], (rest_end - 1)[0] = item, item
+        kept += not item & bit
+        rest_end -= (item & bit) != 0
+    return kept - items
+
+
+cdef size_t partition(Pairing* pairing, Item* items, size_t size, uint64_t bit) noexcept nogil:
+    """Move the items that lack the bit to the front, and return their number."""
+    cdef Item* rest = <Item*>pairing.spill + lanes_of(items)
+    cdef size_t kept = split(items, size, bit, rest + size)
+    memcpy(items + kept, rest + kept, (size - kept) * sizeof(Item))
+    return kept
 
 
 cdef inline size_t size_of(const Signatures* signatures) noexcept nogil:
@@ -127,16 +144,16 @@ cdef uint64_t decisive_bit(
     return <uint64_t>1 << (best & 63)
 
 
-cdef inline void* stack_top(Pairing* pairing, size_t size) noexcept nogil:
-    """Where so many bytes could go on the stack, or NULL."""
-    if pairing.stack_used + size + 2 * SLACK > STACK_BYTES:
-        return NULL
-    return pairing.stack + pairing.stack_used
+cdef inline bint has_room(Pairing* pairing, size_t size) noexcept nogil:
+    """Whether the stack can take so many bytes, in four pieces at most."""
+    return pairing.stack_used + size + 8 * SLACK <= STACK_BYTES
 
 
-cdef inline void claim(Pairing* pairing, size_t size) noexcept nogil:
+cdef inline void* claim(Pairing* pairing, size_t size) noexcept nogil:
     """Take the top of the stack. The caller gives it back by restoring `stack_used`."""
+    cdef void* top = pairing.stack + pairing.stack_used
     pairing.stack_used += (size + SLACK - 1) // SLACK * SLACK
+    return top
 
 
 cdef Signatures those_lacking(
@@ -145,15 +162,16 @@ cdef Signatures those_lacking(
     cdef int part
     cdef Item* items
     cdef Item* copy
+    signatures.borrowed = not has_room(pairing, size_of(&signatures) * sizeof(Item))
     for part in range(2):
         items = <Item*>signatures.items[part]
-        copy = <Item*>stack_top(pairing, signatures.sizes[part] * sizeof(Item))
-        if copy:
+        if signatures.borrowed:
+            signatures.sizes[part] = partition(pairing, items, signatures.sizes[part], bit)
+        else:
+            copy = <Item*>claim(pairing, 0)
             signatures.items[part] = copy
             signatures.sizes[part] = copy_lacking(items, signatures.sizes[part], bit, copy)
             claim(pairing, signatures.sizes[part] * sizeof(Item))
-        else:
-            signatures.sizes[part] = partition(pairing, items, signatures.sizes[part], bit)
     return signatures
 
 
@@ -161,51 +179,69 @@ cdef Signatures take_having(
     Item* _width, Pairing* pairing, Signatures* signatures, uint64_t bit
 ) noexcept nogil:
     """Remove and return the items with the bit."""
-    cdef Signatures taken
+    cdef Signatures taken = signatures[0]
+    cdef bint in_place = taken.borrowed or not has_room(pairing, size_of(&taken) * sizeof(Item))
     cdef int part
     cdef Item* items
+    cdef Item* rest
     cdef size_t size, kept
     for part in range(2):
         items, size = <Item*>signatures.items[part], signatures.sizes[part]
-        kept = partition(pairing, items, size, bit)
-        taken.items[part], taken.sizes[part] = items + kept, size - kept
+        if in_place:
+            rest, kept = items, partition(pairing, items, size, bit)
+        else:
+            rest = <Item*>claim(pairing, SLACK + size * sizeof(Item)) + lanes_of(items)
+            kept = split(items, size, bit, rest + size)
+        taken.items[part], taken.sizes[part] = rest + kept, size - kept
         signatures.sizes[part] = kept
     return taken
 
 
-cdef uint32_t narrow(
-    const uint64_t* items, size_t size, uint64_t live, uint32_t* out
-) noexcept nogil:
-    """Move the high live bits into the places of dead low ones. Return where all now are."""
-    cdef uint32_t placed = <uint32_t>live, moved
-    cdef uint64_t high = live ^ placed
-    cdef int shift, best
-    cdef size_t i
-    for i in range(size):
-        out[i] = <uint32_t>items[i] & placed
-    while high:
+cdef inline uint32_t rotated(uint32_t bits, int by) noexcept nogil:
+    return bits << by | bits >> 1 >> (31 - by)
+
+
+cdef Narrowing plan_narrowing(uint64_t live) noexcept nogil:
+    """Rotate the high live bits into the places of dead low ones, in as few moves as it finds."""
+    cdef Narrowing plan
+    cdef uint32_t high = live >> 32, moved
+    cdef int by, best
+    plan.live, plan.moves = <uint32_t>live, 0
+    plan.staying = plan.live
+    while high or plan.moves % 2 or not plan.moves:
         best = 0
-        for shift in range(1, 64):
-            best = max(best, popcount(<uint32_t>(high >> shift) & ~placed) << 6 | shift)
-        shift = best & 63
-        moved = <uint32_t>(high >> shift) & ~placed
-        for i in range(size):
-            out[i] |= <uint32_t>(items[i] >> shift) & moved
-        placed |= moved
-        high ^= <uint64_t>moved << shift
-    return placed
+        for by in range(32 if high else 0):
+            best = max(best, popcount(rotated(high, by) & ~plan.live) << 5 | by)
+        by = best & 31
+        moved = rotated(high, by) & ~plan.live
+        plan.rotations[plan.moves], plan.masks[plan.moves] = by, moved
+        plan.live, plan.moves = plan.live | moved, plan.moves + 1
+        high ^= rotated(moved, -by & 31)
+    return plan
 
 
-cdef uint32_t narrow_list(Pairing* pairing, Signatures* signatures, uint64_t live) noexcept nogil:
-    cdef uint32_t placed = 0
+cdef inline uint32_t two_moves(uint64_t item, const Narrowing* plan, int first) noexcept nogil:
+    return (
+        rotated(item >> 32, plan.rotations[first]) & plan.masks[first]
+        | rotated(item >> 32, plan.rotations[first + 1]) & plan.masks[first + 1]
+    )
+
+
+cdef void narrow(Pairing* pairing, Signatures* signatures, Narrowing plan) noexcept nogil:
+    cdef const uint64_t* items
     cdef uint32_t* copy
-    cdef int part
+    cdef int part, move
+    cdef size_t at, size
     for part in range(2):
-        copy = <uint32_t*>(pairing.stack + pairing.stack_used)
-        claim(pairing, 4 * signatures.sizes[part])
-        placed = narrow(<uint64_t*>signatures.items[part], signatures.sizes[part], live, copy)
+        items, size = <uint64_t*>signatures.items[part], signatures.sizes[part]
+        copy = <uint32_t*>claim(pairing, 4 * size)
+        for at in range(size):
+            copy[at] = <uint32_t>items[at] & plan.staying | two_moves(items[at], &plan, 0)
+        for move in range(2, plan.moves, 2):
+            for at in range(size):
+                copy[at] |= two_moves(items[at], &plan, move)
         signatures.items[part] = copy
-    return placed
+    signatures.borrowed = False
 
 
 cdef uint64_t leaf_pairs(Leaf* leaf, Signatures* a, Signatures* b, uint32_t live) noexcept nogil:
@@ -237,16 +273,18 @@ cdef uint64_t disjoint_pairs(
     cdef uint64_t bit, found = 0
     cdef size_t stack_used = pairing.stack_used
     cdef Signatures taken
+    cdef Narrowing plan
     while size_of(&a) and size_of(&b) and live and not stop_requested(pairing.stop):
         if size_of(&a) < size_of(&b):
             a, b = b, a
         if Item is uint32_t:
             if max(b.sizes[HIGHER], b.sizes[TIED]) <= LEAF:
                 return found + leaf_pairs(&pairing.leaf, &a, &b, <uint32_t>live)
-        elif popcount(live) <= 32 and stack_top(pairing, 4 * (size_of(&a) + size_of(&b) + SLACK)):
-            narrow_list(pairing, &a, live)
-            live = narrow_list(pairing, &b, live)
-            found += disjoint_pairs(<uint32_t*>NULL, pairing, a, b, live)
+        elif popcount(live) <= 32 and has_room(pairing, 4 * (size_of(&a) + size_of(&b))):
+            plan = plan_narrowing(live)
+            narrow(pairing, &a, plan)
+            narrow(pairing, &b, plan)
+            found += disjoint_pairs(<uint32_t*>NULL, pairing, a, b, plan.live)
             pairing.stack_used = stack_used
             return found
         bit = decisive_bit(width, &a, &b, live)

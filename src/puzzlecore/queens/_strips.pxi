@@ -9,7 +9,7 @@ cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 
-from puzzlecore._simd.scalar cimport low_bits, lowest_bit
+from puzzlecore._simd.scalar cimport low_bits, lowest_bit, prefer_large_pages
 
 cdef enum:
     MAX_COLUMNS = 32
@@ -101,6 +101,8 @@ cdef bint fill_strip(Strip* strip, bint at_edge) noexcept nogil:
         strip.backs = <uint64_t*>malloc((strip.starts[sets] + 1) * sizeof(uint64_t))
     if not strip.fronts or not (at_edge or strip.backs):
         return False
+    prefer_large_pages(strip.fronts, 8 * strip.starts[sets])
+    prefer_large_pages(strip.backs, 8 * strip.starts[sets])
     file_fillings(strip, 0, 0, 0, 0, 0, 0)
     return True
 
