@@ -1,8 +1,8 @@
 /* Vectors of 32-bit and 64-bit lanes, for filters: test every lane, and pack those that pass.
  *
- * A Mask has one bit for each lane. `pack` stores a whole vector, so its target needs that much
- * room; only the first `mask_count` items mean anything. `split` also stores the other items so
- * that they end at `rest_end`, and needs a vector's room below that. Nothing needs to be aligned.
+ * A Mask has one bit for each lane. `packed` moves the lanes that pass to the front, and `rejects`
+ * moves the others to the back. `pack` stores a whole packed vector, so its target needs that much
+ * room; only the first `mask_count` items mean anything. Nothing needs to be aligned.
  * `but(a, b)` is a & ~b. */
 #pragma once
 #include "scalar.h"
@@ -29,15 +29,9 @@ typedef __m512i Lanes32, Lanes64;
         return _mm512_cmpeq_epi##W##_mask(and##W(a, b), _mm512_setzero_si512());                   \
     }                                                                                              \
     PRIMITIVE Mask top_bits##W(Lanes##W v) { return _mm512_movepi##W##_mask(v); }                  \
-    /* Compressing straight to memory is very slow on Zen 4. */                                    \
-    PRIMITIVE void pack##W(uint##W##_t *at, Lanes##W v, Mask keep) {                               \
-        store##W(at, _mm512_maskz_compress_epi##W(keep, v));                                       \
-    }                                                                                              \
-    PRIMITIVE void split##W(uint##W##_t *at, uint##W##_t *rest_end, Lanes##W v, Mask keep) {       \
-        Lanes##W lanes = NUMBERED, rest = _mm512_maskz_compress_epi##W(~keep, v);                  \
-        pack##W(at, v, keep);                                                                      \
-        store##W(rest_end - LANES##W,                                                              \
-                 _mm512_permutexvar_epi##W(sub##W(lanes, splat##W(popcount(keep))), rest));        \
+    PRIMITIVE Lanes##W packed##W(Lanes##W v, Mask keep) { return _mm512_maskz_compress_epi##W(keep, v); } \
+    PRIMITIVE Lanes##W rejects##W(Lanes##W v, Mask keep) {                                         \
+        return _mm512_permutexvar_epi##W(sub##W(NUMBERED, SPLAT(popcount(keep))), packed##W(v, ~keep)); \
     }
 LANE_PRIMITIVES(32, _mm512_set1_epi32, _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0))
 LANE_PRIMITIVES(64, _mm512_set1_epi64, _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0))
@@ -81,7 +75,7 @@ LANE_PRIMITIVES(32, _mm256_set1_epi32, ps)
 LANE_PRIMITIVES(64, _mm256_set1_epi64x, pd)
 PRIMITIVE int mask_count(Mask lanes) { return popcount(lanes); }
 
-PRIMITIVE Lanes32 sorted32(Lanes32 v, Mask keep) {
+PRIMITIVE Lanes32 packed32(Lanes32 v, Mask keep) {
     static const uint32_t orders[256] = {FOR_64(PACK_ORDER, 0), FOR_64(PACK_ORDER, 64),
                                          FOR_64(PACK_ORDER, 128), FOR_64(PACK_ORDER, 192)};
     const __m256i nibbles = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
@@ -90,7 +84,7 @@ PRIMITIVE Lanes32 sorted32(Lanes32 v, Mask keep) {
 
 #define HALVES_OF(m, k) (NTH_LANE(m, k) * 0x200000002ull + 0x100000000ull)
 #define PACK64(m) {HALVES_OF(m, 0), HALVES_OF(m, 1), HALVES_OF(m, 2), HALVES_OF(m, 3)}
-PRIMITIVE Lanes64 sorted64(Lanes64 v, Mask keep) {
+PRIMITIVE Lanes64 packed64(Lanes64 v, Mask keep) {
     static const uint64_t orders[16][4] = {FOR_16(PACK64, 0)};
     return _mm256_permutevar8x32_epi32(v, load64(orders[keep]));
 }
@@ -123,7 +117,7 @@ typedef uint64x2_t Lanes64;
     }                                                                                              \
     PRIMITIVE Mask disjoint##W(Lanes##W a, Lanes##W b) { return mask_of##W(vceqzq_u##W(and##W(a, b))); } \
     PRIMITIVE Mask top_bits##W(Lanes##W v) { return mask_of##W(vcltzq_s##W(vreinterpretq_s##W##_u##W(v))); } \
-    PRIMITIVE Lanes##W sorted##W(Lanes##W v, Mask keep) {                                          \
+    PRIMITIVE Lanes##W packed##W(Lanes##W v, Mask keep) {                                          \
         static const uint##W##_t orders[][LANES##W] = {FOR_EACH_MASK(PACK##W, 0)};                 \
         uint8x16_t order = vreinterpretq_u8_u##W(load##W(orders[keep]));                           \
         return vreinterpretq_u##W##_u8(vqtbl1q_u8(vreinterpretq_u8_u##W(v), order));               \
@@ -153,23 +147,19 @@ typedef uint64_t Lanes64;
     PRIMITIVE Lanes##W down##W(Lanes##W v, int by) { return v >> by; }                             \
     PRIMITIVE Mask disjoint##W(Lanes##W a, Lanes##W b) { return !(a & b); }                        \
     PRIMITIVE Mask top_bits##W(Lanes##W v) { return (Mask)(v >> (W - 1)); }                        \
-    PRIMITIVE Lanes##W sorted##W(Lanes##W v, Mask keep) { return (void)keep, v; }
+    PRIMITIVE Lanes##W packed##W(Lanes##W v, Mask keep) { return (void)keep, v; }
 LANE_PRIMITIVES(32)
 LANE_PRIMITIVES(64)
 PRIMITIVE int mask_count(Mask lanes) { return (int)lanes; }
 
 #endif
 
-#ifndef SIMD_AVX512
-/* One shuffle puts the lanes that pass first and the others last, so it serves both ends. */
-#define PACK_PRIMITIVES(W)                                                                         \
-    PRIMITIVE void pack##W(uint##W##_t *at, Lanes##W v, Mask keep) { store##W(at, sorted##W(v, keep)); } \
-    PRIMITIVE void split##W(uint##W##_t *at, uint##W##_t *rest_end, Lanes##W v, Mask keep) {       \
-        v = sorted##W(v, keep);                                                                    \
-        store##W(at, v), store##W(rest_end - LANES##W, v);                                         \
-    }
-PACK_PRIMITIVES(32)
-PACK_PRIMITIVES(64)
+#ifndef SIMD_AVX512 /* One shuffle serves both ends. */
+PRIMITIVE Lanes32 rejects32(Lanes32 v, Mask keep) { return packed32(v, keep); }
+PRIMITIVE Lanes64 rejects64(Lanes64 v, Mask keep) { return packed64(v, keep); }
 #endif
+
+PRIMITIVE void pack32(uint32_t *at, Lanes32 v, Mask keep) { store32(at, packed32(v, keep)); }
+PRIMITIVE void pack64(uint64_t *at, Lanes64 v, Mask keep) { store64(at, packed64(v, keep)); }
 
 enum { ALL32 = (1 << LANES32) - 1, ALL64 = (1 << LANES64) - 1 };

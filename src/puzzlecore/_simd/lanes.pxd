@@ -26,7 +26,8 @@ cdef extern from "lanes.h" nogil:
     Mask disjoint32(Lanes32 a, Lanes32 b)
     Mask top_bits32(Lanes32 lanes)
     void pack32(uint32_t* at, Lanes32 lanes, Mask keep)
-    void split32(uint32_t* at, uint32_t* rest_end, Lanes32 lanes, Mask keep)
+    Lanes32 packed32(Lanes32 lanes, Mask keep)
+    Lanes32 rejects32(Lanes32 lanes, Mask keep)
 
     ctypedef struct Lanes64:
         pass
@@ -43,4 +44,5 @@ cdef extern from "lanes.h" nogil:
     Mask disjoint64(Lanes64 a, Lanes64 b)
     Mask top_bits64(Lanes64 lanes)
     void pack64(uint64_t* at, Lanes64 lanes, Mask keep)
-    void split64(uint64_t* at, uint64_t* rest_end, Lanes64 lanes, Mask keep)
+    Lanes64 packed64(Lanes64 lanes, Mask keep)
+    Lanes64 rejects64(Lanes64 lanes, Mask keep)

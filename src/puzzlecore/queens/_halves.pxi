@@ -8,7 +8,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport realloc
 
 from puzzlecore._simd.lanes cimport (
-    ALL64, LANES64, Lanes64, Mask, and64, disjoint64, down64, load64, mask_count, or64, pack64,
+    LANES64, Lanes64, Mask, and64, disjoint64, down64, load64, mask_count, or64, packed64,
     splat64, store64, sub64, top_bits64, up64,
 )
 from puzzlecore._simd.scalar cimport CACHE_LINE, low_bits, lowest_bit, prefetch, stop_requested
@@ -67,21 +67,26 @@ cdef inline size_t copy_within(
 ) noexcept nogil:
     """Copy the items in a range of values. `out` may be `items`."""
     cdef size_t at = 0, kept = 0
-    cdef Lanes64 lanes
-    cdef Mask keep
+    cdef Lanes64 lanes[BURST]
+    cdef Mask keep[BURST]
+    cdef uint64_t present
+    cdef int nth
     while at < size:
-        lanes = load64(items + at)
-        keep = within(lanes, least, beyond)
-        keep &= ALL64 >> (LANES64 - min(size - at, <size_t>LANES64))
-        pack64(out + kept, lanes, keep)
-        kept += mask_count(keep)
-        at += LANES64
+        present = low_bits(<int>min(size - at, <size_t>BURST * LANES64))
+        for nth in range(BURST):
+            lanes[nth] = load64(items + at + nth * LANES64)
+            keep[nth] = within(lanes[nth], least, beyond) & <Mask>(present >> nth * LANES64)
+            lanes[nth] = packed64(lanes[nth], keep[nth])
+        for nth in range(BURST):
+            store64(out + kept, lanes[nth])
+            kept += <unsigned>mask_count(keep[nth])
+        at += BURST * LANES64
     return kept
 
 
 cdef bint make_room(List* listed, size_t room) noexcept nogil:
     # There is always space for two more vectors of items, each with all its fillings.
-    cdef void* items = realloc(listed.items, 8 * (room + (MOST_FILLINGS + 2) * 2 * LANES64))
+    cdef void* items = realloc(listed.items, 8 * (room + (2 * MOST_FILLINGS + 2 * BURST) * LANES64))
     if items:
         prefer_large_pages(items, 8 * room)
         listed.items, listed.room = <uint64_t*>items, room
@@ -118,11 +123,20 @@ cdef inline Lanes64 advanced(const Strip* strip, Lanes64 signatures) noexcept no
 
 
 cdef inline uint64_t* append_fitting(
-    uint64_t* out, Lanes64 before, Lanes64 after, Lanes64 back, Lanes64 front
+    uint64_t* out, const Lanes64* before, const Lanes64* after, const uint64_t* backs,
+    const uint64_t* fronts, int fillings,
 ) noexcept nogil:
-    cdef Mask keep = disjoint64(before, back)
-    pack64(out, or64(after, front), keep)
-    return out + <unsigned>mask_count(keep)
+    """Try two vectors of earlier fillings with one or two of the strip's, in one burst."""
+    cdef Lanes64 lanes[BURST]
+    cdef Mask keep[BURST]
+    cdef int nth
+    for nth in range(2 * fillings):
+        keep[nth] = disjoint64(before[nth % 2], splat64(backs[nth // 2]))
+        lanes[nth] = packed64(or64(after[nth % 2], splat64(fronts[nth // 2])), keep[nth])
+    for nth in range(2 * fillings):
+        store64(out, lanes[nth])
+        out += <unsigned>mask_count(keep[nth])
+    return out
 
 
 cdef void extend(Listing* listing, int index, const uint64_t* earlier, size_t size) noexcept nogil:
@@ -137,18 +151,19 @@ cdef void extend(Listing* listing, int index, const uint64_t* earlier, size_t si
     )
     cdef List* extended = &listing.lists[index]
     cdef uint64_t* out
-    cdef Lanes64 first, second, first_after, second_after, back, front
+    cdef Lanes64 before[2]
+    cdef Lanes64 after[2]
     store64(end, splat64(~0ULL))  # Padding that fits nothing.
     store64(end + LANES64, splat64(~0ULL))
     while wanted < end:
-        first, second = load64(wanted), load64(wanted + LANES64)
-        first_after, second_after = advanced(&strip, first), advanced(&strip, second)
+        before[0], before[1] = load64(wanted), load64(wanted + LANES64)
+        after[0], after[1] = advanced(&strip, before[0]), advanced(&strip, before[1])
         wanted += 2 * LANES64
         out = extended.items + extended.size
-        for filling in range(fillings):
-            back, front = splat64(backs[filling]), splat64(fronts[filling])
-            out = append_fitting(out, first, first_after, back, front)
-            out = append_fitting(out, second, second_after, back, front)
+        if fillings % 2:
+            out = append_fitting(out, before, after, backs, fronts, 1)
+        for filling in range(fillings % 2, fillings, 2):
+            out = append_fitting(out, before, after, backs + filling, fronts + filling, 2)
         extended.size = out - extended.items
         if extended.size >= extended.room:
             relieve(listing, index)

@@ -93,16 +93,29 @@ cdef size_t part_range(
 ) noexcept nogil:
     """Keep the items well inside a range, and move those within a step of its ends."""
     cdef size_t at = 0, kept = 0, moved = 0
-    cdef Lanes64 lanes
-    cdef Mask inside, at_end
-    store64(items + size, splat64(beyond))
+    cdef Lanes64 lanes[BURST]
+    cdef Lanes64 inner[BURST]
+    cdef Mask inside[BURST]
+    cdef Mask at_end[BURST]
+    cdef Mask any_at_end
+    cdef int nth
+    for nth in range(BURST):
+        store64(items + size + nth * LANES64, splat64(beyond))
     while at < size:
-        lanes = load64(items + at)
-        inside = within(lanes, least + step, beyond - step)
-        at_end = within(lanes, least, beyond) & ~inside
-        pack64(items + kept, lanes, inside)
-        pack64(ends + moved, lanes, at_end)
-        at, kept, moved = at + LANES64, kept + mask_count(inside), moved + mask_count(at_end)
+        any_at_end = 0
+        for nth in range(BURST):
+            lanes[nth] = load64(items + at + nth * LANES64)
+            inside[nth] = within(lanes[nth], least + step, beyond - step)
+            at_end[nth] = within(lanes[nth], least, beyond) & ~inside[nth]
+            inner[nth], any_at_end = packed64(lanes[nth], inside[nth]), any_at_end | at_end[nth]
+        for nth in range(BURST):
+            store64(items + kept, inner[nth])
+            kept += <unsigned>mask_count(inside[nth])
+        if any_at_end:
+            for nth in range(BURST):
+                pack64(ends + moved, lanes[nth], at_end[nth])
+                moved += <unsigned>mask_count(at_end[nth])
+        at += BURST * LANES64
     end_count[0] = moved
     return kept
 

@@ -9,22 +9,14 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from puzzlecore._simd.lanes cimport (
-    LANES32, LANES64, Mask, disjoint32, disjoint64, load32, load64, mask_count, pack32, pack64,
-    splat32, splat64, split32, split64,
-)
 from puzzlecore._simd.scalar cimport lowest_bit, popcount, stop_requested
 
+include "_filters.pxi"
 include "_leaf.pxi"
 
 cdef enum:
-    SLACK = 64  # Bytes past the end of a list that a vector may touch.
     STACK_BYTES = 1 << 25  # For copies of lists. Longer ones are split in place, which is slower.
     SAMPLES = 64  # Items that choose a bit: more choose better, and cost more.
-
-ctypedef fused Item:
-    uint32_t
-    uint64_t
 
 cdef enum:
     HIGHER
@@ -48,57 +40,6 @@ cdef struct Pairing:
     size_t stack_used
     void* spill  # Room for the longer list.
     const char* stop
-
-
-cdef inline size_t lanes_of(Item* items) noexcept nogil:
-    return LANES32 if Item is uint32_t else LANES64
-
-
-cdef inline Mask lacking(Item* items, uint64_t bit) noexcept nogil:
-    if Item is uint32_t:
-        return disjoint32(load32(items), splat32(<uint32_t>bit))
-    else:
-        return disjoint64(load64(items), splat64(bit))
-
-
-cdef inline Item* append(Item* out, Item* items, Mask keep) noexcept nogil:
-    if Item is uint32_t:
-        pack32(out, load32(items), keep)
-    else:
-        pack64(out, load64(items), keep)
-    return out + mask_count(keep)
-
-
-cdef size_t copy_lacking(Item* items, size_t size, uint64_t bit, Item* out) noexcept nogil:
-    cdef Item* start = out
-    cdef Item* whole_end = items + size - size % lanes_of(items)
-    while items < whole_end:
-        out = append(out, items, lacking(items, bit))
-        items += lanes_of(items)
-    out = append(out, items, lacking(items, bit) & ((1u << size % lanes_of(items)) - 1))
-    return out - start
-
-
-cdef size_t split(Item* items, size_t size, uint64_t bit, Item* rest_end) noexcept nogil:
-    """Keep the items that lack the bit, and return their number. The rest end at `rest_end`."""
-    cdef Item* kept = items
-    cdef Item item
-    cdef Mask keep
-    cdef size_t at = 0, count
-    while at + lanes_of(items) <= size:
-        keep = lacking(items + at, bit)
-        if Item is uint32_t:
-            split32(kept, rest_end, load32(items + at), keep)
-        else:
-            split64(kept, rest_end, load64(items + at), keep)
-        count = <unsigned>mask_count(keep)
-        kept, rest_end, at = kept + count, rest_end - lanes_of(items) + count, at + lanes_of(items)
-    for at in range(at, size):
-        item = items[at]
-        kept[0], (rest_end - 1)[0] = item, item
-        kept += not item & bit
-        rest_end -= (item & bit) != 0
-    return kept - items
 
 
 cdef size_t partition(Pairing* pairing, Item* items, size_t size, uint64_t bit) noexcept nogil:
@@ -131,7 +72,7 @@ cdef void sample_bits(Item* _width, const Signatures* signatures, uint8_t* count
 cdef uint64_t decisive_bit(
     Item* width, const Signatures* cut, const Signatures* other, uint64_t live
 ) noexcept nogil:
-    """The live bit that rules out the most pairs."""
+    """The live bit that rules out the most pairs, and leaves little of the other list to copy."""
     cdef uint8_t in_cut[64]
     cdef uint8_t in_other[64]
     cdef int bit, best = 0
@@ -139,7 +80,7 @@ cdef uint64_t decisive_bit(
     sample_bits(width, other, in_other)
     while live:
         bit = lowest_bit(live)
-        best = max(best, in_cut[bit] * in_other[bit] << 6 | bit)
+        best = max(best, in_cut[bit] * in_other[bit] * in_other[bit] << 6 | bit)
         live &= live - 1
     return <uint64_t>1 << (best & 63)
 

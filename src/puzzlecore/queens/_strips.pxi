@@ -96,7 +96,7 @@ cdef bint fill_strip(Strip* strip, bint at_edge) noexcept nogil:
     file_fillings(strip, 0, 0, 0, 0, 0, 0)
     for rank in range(sets):
         strip.starts[rank + 1] += strip.starts[rank]
-    strip.fronts = <uint64_t*>calloc(strip.starts[sets] + SLACK // 8, sizeof(uint64_t))
+    strip.fronts = <uint64_t*>calloc(strip.starts[sets] + BURST * SLACK // 8, sizeof(uint64_t))
     if not at_edge:
         strip.backs = <uint64_t*>malloc((strip.starts[sets] + 1) * sizeof(uint64_t))
     if not strip.fronts or not (at_edge or strip.backs):

@@ -1,0 +1,105 @@
+# Sort signatures out by one of their bits, for signatures of 32 and of 64 bits.
+#
+# Where a filter stores depends on what it just loaded, and a CPU may hold the next load back until
+# it knows that. So each loop loads and shuffles a burst of vectors before it stores any.
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from puzzlecore._simd.lanes cimport (
+    LANES32, LANES64, Lanes32, Lanes64, Mask, disjoint32, disjoint64, load32, load64, mask_count,
+    packed32, packed64, rejects32, rejects64, splat32, splat64, store32, store64,
+)
+
+cdef enum:
+    BURST = 4
+    SLACK = 64  # Bytes past the end of a list that a vector may touch.
+
+ctypedef fused Item:
+    uint32_t
+    uint64_t
+
+cdef union Vector:
+    Lanes32 narrow
+    Lanes64 wide
+
+cdef struct Sorted:
+    Vector lacking  # These items are at its front,
+    Vector having  # and these at its back.
+    size_t count  # Of those lacking.
+
+
+cdef inline size_t lanes_of(Item* items) noexcept nogil:
+    return LANES32 if Item is uint32_t else LANES64
+
+
+cdef inline Sorted sort_lanes(Item* items, uint64_t bit, Mask wanted) noexcept nogil:
+    cdef Sorted lanes
+    cdef Mask keep
+    if Item is uint32_t:
+        keep = disjoint32(load32(items), splat32(<uint32_t>bit)) & wanted
+        lanes.lacking.narrow = packed32(load32(items), keep)
+        lanes.having.narrow = rejects32(load32(items), keep)
+    else:
+        keep = disjoint64(load64(items), splat64(bit)) & wanted
+        lanes.lacking.wide = packed64(load64(items), keep)
+        lanes.having.wide = rejects64(load64(items), keep)
+    lanes.count = <unsigned>mask_count(keep)
+    return lanes
+
+
+cdef inline void put(Item* at, Vector lanes) noexcept nogil:
+    if Item is uint32_t:
+        store32(at, lanes.narrow)
+    else:
+        store64(at, lanes.wide)
+
+
+cdef inline Item* sort_burst(
+    Item* items, int vectors, uint64_t bit, Item* kept, Item** rest_end
+) noexcept nogil:
+    """Append the items that lack the bit, and put the others below `rest_end`, if there is one."""
+    cdef Sorted lanes[BURST]
+    cdef int nth
+    for nth in range(vectors):
+        lanes[nth] = sort_lanes(items + nth * lanes_of(items), bit, ~0u)
+    for nth in range(vectors):
+        put(kept, lanes[nth].lacking)
+        kept += lanes[nth].count
+        if rest_end:
+            put(rest_end[0] - lanes_of(items), lanes[nth].having)
+            rest_end[0] -= lanes_of(items) - lanes[nth].count
+    return kept
+
+
+cdef inline Item* sort_whole_vectors(
+    Item* items, size_t size, uint64_t bit, Item* kept, Item** rest_end
+) noexcept nogil:
+    cdef size_t at = 0
+    while at + BURST * lanes_of(items) <= size:
+        kept = sort_burst(items + at, BURST, bit, kept, rest_end)
+        at += BURST * lanes_of(items)
+    while at + lanes_of(items) <= size:
+        kept = sort_burst(items + at, 1, bit, kept, rest_end)
+        at += lanes_of(items)
+    return kept
+
+
+cdef size_t copy_lacking(Item* items, size_t size, uint64_t bit, Item* out) noexcept nogil:
+    cdef size_t left_over = size % lanes_of(items)
+    cdef Sorted last = sort_lanes(items + size - left_over, bit, (1u << left_over) - 1)
+    cdef Item* end = sort_whole_vectors(items, size, bit, out, <Item**>NULL)
+    put(end, last.lacking)
+    return end + last.count - out
+
+
+cdef size_t split(Item* items, size_t size, uint64_t bit, Item* rest_end) noexcept nogil:
+    """Keep the items that lack the bit, and return their number. The rest end at `rest_end`."""
+    cdef Item* kept = sort_whole_vectors(items, size, bit, items, &rest_end)
+    cdef Item item
+    cdef size_t at
+    for at in range(size - size % lanes_of(items), size):
+        item = items[at]
+        kept[0], (rest_end - 1)[0] = item, item
+        kept += not item & bit
+        rest_end -= (item & bit) != 0
+    return kept - items
