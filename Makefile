@@ -20,7 +20,7 @@ demo: build ## Count 16 queens, and anneal the English list
 build: $(BUILT) ## Compile the kernels that changed
 
 test: build $(VENV)/has-test ## Run the tests
-	$(PYTEST) $(ARGS)
+	$(PYTEST) --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
 
 lint: build $(VENV)/has-test $(VENV)/has-lint ## Run ruff, cython-lint and mypy
 	$(VENV)/bin/ruff check .
@@ -34,7 +34,9 @@ format: $(VENV)/has-lint ## Format the Python code
 
 bench: build $(VENV)/has-test $(VENV)/has-bench ## Time the kernels against their twins and rivals
 	-$(PIP) --group rivals
-	$(PYTEST) bench $(ARGS)
+	mkdir -p build
+	$(PYTEST) bench --benchmark-quiet --benchmark-json=build/bench.json $(ARGS)
+	$(VENV)/bin/python bench/draw.py build/bench.json build/bench.png
 
 wheel: $(VENV)/has-build ## Build an sdist and a wheel from it in dist/, and try the wheel
 	tools/check_wheel.sh $(VENV)/bin/python

@@ -1,8 +1,8 @@
 import importlib
 import sys
-from pathlib import Path
 
 import pytest
+from helpers import PUZZLE_DATA
 from hypothesis import HealthCheck, settings
 
 from puzzlecore import _simd
@@ -16,9 +16,6 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
-
-# The puzzle's own list has no licence, so its tests run only where a copy lies beside the project.
-PUZZLE_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 @pytest.fixture(params=_simd.AVAILABLE)

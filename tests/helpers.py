@@ -4,8 +4,12 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "puzzlecore"]
+
+# The puzzle's own list has no licence, so its tests run only where a copy lies beside the project.
+PUZZLE_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 # A000170 and A002562 of the OEIS, from n = 0.
 COUNTS = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512]

@@ -50,6 +50,11 @@ def test_merge_names_the_shard_that_is_missing_or_foreign(tmp_path):
     assert_refused(cli("queens", "count", 9, "--checkpoint", paths[0]), "shard 0/2")
 
 
+def test_merge_refuses_an_endless_run_that_has_no_result_yet(tmp_path, words):
+    cli("alphabet", "anneal", words, "--time-limit", 0, "--checkpoint", tmp_path / "run")
+    assert_refused(cli("merge", tmp_path / "run"), "no restart has finished")
+
+
 @posix_only
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_saves_and_says_how_to_go_on(tmp_path, sent):

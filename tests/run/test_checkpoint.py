@@ -177,6 +177,14 @@ def test_senseless_fields_under_a_good_checksum_are_refused(path, change):
     assert_refused_untouched(path, "damaged")
 
 
+@pytest.mark.parametrize("name", ["1-anneal", "1-prove"])
+def test_a_senseless_paused_unit_is_refused(path, name):
+    fields = json.loads((FIXTURES / f"{name}.ckpt").read_text().splitlines()[1])
+    fields["paused"][0][1] |= {"order": "00", "path": "ff"}
+    path.write_bytes(record.sealed(json.dumps(fields).encode()))
+    assert_refused_untouched(path, "damaged", RELEASED[name][0])
+
+
 def test_a_file_from_a_newer_release_is_refused(path):
     path.write_bytes(b"puzzlecore checkpoint 2\nwho knows")
     assert_refused_untouched(path, "newer release")

@@ -17,6 +17,7 @@ from puzzlecore._cli.common import (
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
 from puzzlecore._cli.long_jobs import add_run_options, run_job, run_options
 from puzzlecore._cli.word_input import add_word_options, read_words, utf8
+from puzzlecore._errors import CheckpointError
 from puzzlecore._run import Interrupted
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def anneal(args: argparse.Namespace) -> int:
     )
     check_plot(args)
     words = read_words(args)
-    job = plan_anneal(words, request, args.start)
+    job = plan_anneal(words, request, args.start, options)
     try:
         standing, status = run_job(args, job, options), DONE
     except Interrupted as interrupt:
@@ -93,7 +94,7 @@ def print_merged(args: argparse.Namespace, parameters: dict[str, Any], tally: An
     from puzzlecore.alphabet._anneal import annealed
 
     if not tally["restarts"]:
-        raise ValueError("no restart has finished yet; run the command again")
+        raise CheckpointError("no restart has finished yet; run the command again")
     _print(args, parameters, annealed(parameters, tally), None)
     return DONE
 

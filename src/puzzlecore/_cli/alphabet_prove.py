@@ -35,7 +35,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def prove(args: argparse.Namespace) -> int:
-    from puzzlecore.alphabet._prove import ProveJob, anneal_first, proof_so_far
+    from puzzlecore.alphabet._proof_job import ProveJob
+    from puzzlecore.alphabet._prove import anneal_first, proof_so_far
 
     options = run_options(args)
     words = read_words(args)

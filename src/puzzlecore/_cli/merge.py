@@ -10,7 +10,7 @@ from puzzlecore._errors import CheckpointError
 _KINDS = {
     "count": ("queens._count", "CountJob", "queens_count"),
     "anneal": ("alphabet._restarts", "AnnealJob", "alphabet_anneal"),
-    "prove": ("alphabet._prove", "ProveJob", "alphabet_prove"),
+    "prove": ("alphabet._proof_job", "ProveJob", "alphabet_prove"),
 }
 
 
@@ -22,8 +22,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def merge(args: argparse.Namespace) -> int:
-    from puzzlecore._run.record import check_tallies, senseless
-    from puzzlecore._run.shards import combined_tally, whole_job
+    from puzzlecore._run.record import combined_tally, making_sense
+    from puzzlecore._run.shards import counted_pieces, whole_job
 
     records = whole_job(args.checkpoints)
     if records[0].kind not in _KINDS:
@@ -34,11 +34,7 @@ def merge(args: argparse.Namespace) -> int:
     job_type = getattr(importlib.import_module(f"puzzlecore.{module}"), name)
     printer = importlib.import_module(f"puzzlecore._cli.{command}")
     args.seconds = sum(record.seconds for record in records)
-    try:
-        for record in records:
-            check_tallies(record, job_type, f"shard {record.shard}")
-        tally = combined_tally(job_type, records)
+    with making_sense(f"{args.checkpoints[0]} or another shard"):
+        tally = combined_tally(job_type, counted_pieces(records))
         status: int = printer.print_merged(args, records[0].parameters, tally)
-    except (TypeError, LookupError, ArithmeticError):
-        raise senseless(f"{args.checkpoints[0]} or another shard") from None
     return status

@@ -10,10 +10,10 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run.job import Job
+from puzzlecore._run.job import Job, Turn
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
-from puzzlecore._run.record import MAGIC, Record, check_tallies, decode, encode
+from puzzlecore._run.record import MAGIC, Record, combined_tally, decode, encode, making_sense
 
 SAVE_SECONDS = 2.0  # Between saves: about what a crash loses.
 WORK_PER_SAVE = 200  # On a slow disk, saves are spaced out to this many times their length,
@@ -81,7 +81,8 @@ class Checkpoint:
             difference = difference or f"it is shard {record.shard}, not {self._blank.shard}"
         if difference:
             raise CheckpointError(f"{self._name} belongs to another job: {difference}")
-        check_tallies(record, type(self._job), self._name)
+        with making_sense(self._name):
+            self._try_out(record)
         self.earlier_seconds = record.seconds
         ledger = Ledger(self._job, record.shard, record.pieces, record.paused)
         if not record.complete:
@@ -91,6 +92,14 @@ class Checkpoint:
                 raise self._unwritable(error.strerror) from None
         self._finished = record.complete
         return ledger
+
+    def _try_out(self, record: Record) -> None:
+        """Use the tallies and the paused units once, on a turn that is already over."""
+        job = self._job
+        job.settled(combined_tally(type(job), record.pieces))
+        for position, state in record.paused:
+            unit = record.shard.unit(position)
+            job.work(range(unit, unit + 1), Turn(bytearray([1]), 0, job.empty(), state))
 
     def due(self) -> bool:
         return time.monotonic() >= self._next_save

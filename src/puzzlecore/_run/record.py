@@ -3,6 +3,9 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import reduce
 from typing import Any, NamedTuple
 
 from puzzlecore._errors import CheckpointError
@@ -67,23 +70,24 @@ def decode(data: bytes, name: str) -> Record:
     lines = data.split(b"\n")
     if len(lines) != 4 or sealed(lines[1]) != data:
         raise CheckpointError(f"{name} is damaged: its checksum does not match")
-    try:
+    with making_sense(name):
         return _checked(json.loads(lines[1]))
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise senseless(name) from None
 
 
-def senseless(name: str) -> CheckpointError:
-    return CheckpointError(f"{name} is damaged: its fields make no sense")
-
-
-def check_tallies(record: Record, job_type: type[Job], name: str) -> None:
-    """Refuse tallies that the job cannot add up, before a result is built on them."""
+@contextmanager
+def making_sense(name: str) -> Iterator[None]:
+    """Blame the file for what goes wrong in using its fields."""
     try:
-        for piece in record.pieces:
-            job_type.combine(job_type.empty(), _typed(piece.tally, type(job_type.empty())))
-    except (ValueError, TypeError, LookupError, AttributeError):
-        raise senseless(name) from None
+        yield
+    except CheckpointError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
+        raise CheckpointError(f"{name} is damaged: its fields make no sense") from None
+
+
+def combined_tally(job_type: type[Job], pieces: Iterable[Piece]) -> Json:
+    empty = job_type.empty()
+    return reduce(job_type.combine, [_typed(piece.tally, type(empty)) for piece in pieces], empty)
 
 
 def _typed(value: Any, *types: type) -> Any:

@@ -1,12 +1,11 @@
-"""Check that checkpoints make up one whole job, and combine them."""
+"""Check that checkpoints make up one whole job."""
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import islice
 
 from puzzlecore._errors import CheckpointError
 from puzzlecore._run.checkpoint import read
-from puzzlecore._run.job import Job, Json
+from puzzlecore._run.ledger import Piece
 from puzzlecore._run.record import Record
 
 MISSING_NAMED = 10
@@ -46,9 +45,8 @@ def _advance(record: Record) -> tuple[bool, int]:
     return record.complete, sum(piece.stop - piece.start for piece in record.pieces)
 
 
-def combined_tally(job_type: type[Job], records: Sequence[Record]) -> Json:
+def counted_pieces(records: Sequence[Record]) -> list[Piece]:
     # In a complete record, pieces after the first lie past the unit that settled the job.
-    pieces = [
+    return [
         piece for record in records for piece in record.pieces[: 1 if record.complete else None]
     ]
-    return reduce(job_type.combine, [piece.tally for piece in pieces], job_type.empty())

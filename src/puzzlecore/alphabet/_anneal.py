@@ -111,7 +111,7 @@ def anneal(
         time_limit=time_limit,
     )
     request = checked_request(method, restarts, steps, target, temperature, rng, options)
-    job = plan_anneal(as_words(words), request, start)
+    job = plan_anneal(as_words(words), request, start, options)
     return annealed(job.settings, job.best_so_far(run(job, options)))
 
 
@@ -127,8 +127,6 @@ def checked_request(
     """The arguments that can be checked before a word list is read."""
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {quoted(method)}")
-    if restarts is None and options.time_limit is None:
-        restarts = default_restarts(method)
     if rng is None:
         begun = stored_parameters(options).get("seed")
         rng = begun if isinstance(begun, int) else None
@@ -142,7 +140,9 @@ def checked_request(
     }
 
 
-def plan_anneal(words: Words, request: dict[str, Json], start: str | None) -> AnnealJob:
+def plan_anneal(
+    words: Words, request: dict[str, Json], start: str | None, options: Options
+) -> AnnealJob:
     chains, method, steps = words._chains, request["method"], request["steps"]
     if start is not None:
         codes = words._codes_of(start)
@@ -153,6 +153,8 @@ def plan_anneal(words: Words, request: dict[str, Json], start: str | None) -> An
         steps = default_steps(method, len(chains.letters))
     schedule = schedule_for(chains, method, steps, request["temperature"], request["target"])
     settings = {"steps": steps, "start": start, "words": len(words), "total_weight": words._total}
+    if request["restarts"] is None and options.time_limit is None:
+        settings["restarts"] = default_restarts(method, len(chains.letters))
     return AnnealJob(chains, schedule, request | settings)
 
 

@@ -17,8 +17,6 @@ from puzzlecore.alphabet._words import Words, as_words
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-__all__ = ["Proof", "ProveJob", "anneal_first", "proof_of", "proof_so_far", "prove"]
-
 START_RESTARTS = 4  # A start that falls short by 1% costs the search only about a tenth more.
 START_SHARE = 0.5  # The most of a time limit that the annealer may take.
 
@@ -115,7 +113,7 @@ def anneal_first(job: ProveJob, words: Words, options: Options, started: float) 
 
 def _anneal(job: ProveJob, words: Words, options: Options) -> None:
     request = checked_request("reinsert", START_RESTARTS, None, None, None, 0, options)
-    annealing = plan_anneal(words, request, None)
+    annealing = plan_anneal(words, request, None, options)
 
     def offer(standing: Standing) -> None:
         job.start_from(annealed(annealing.settings, annealing.best_so_far(standing)).order)

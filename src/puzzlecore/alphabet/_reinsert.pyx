@@ -55,7 +55,7 @@ cdef struct Ranks:
     uint8_t table[TABLE_BYTES]
 
 
-cdef inline uint8_t* rows_of(const Shelf* shelf, Tile tile) noexcept nogil:
+cdef inline uint8_t* rows_of(const Shelf* shelf, const Tile* tile) noexcept nogil:
     return shelf.rows + <size_t>tile.first_row * BLOCK_BYTES
 
 
@@ -85,20 +85,21 @@ cdef inline int64_t kept_weight(Bits lost, const uint8_t* weights, size_t digits
 cdef inline void score_shared(
     const Shelf* shelf, const Ranks* ranks, int parts, int64_t* changes
 ) noexcept nogil:
-    cdef Tile sifted[TILES_AT_ONCE + LOOK_AHEAD]
-    cdef Tile tile
+    cdef const Tile* sifted[TILES_AT_ONCE + LOOK_AHEAD]
+    cdef const Tile* tile
     cdef const uint8_t* rows
     cdef size_t at, count, start = 0
     cdef int line
+    cdef bint in_order
     cdef int64_t weight
     while start < shelf.shared:
         count = 0
         for at in range(start, min(start + TILES_AT_ONCE, shelf.shared)):
-            tile = shelf.tiles[at]
-            sifted[count] = tile
-            count += ranks.of[tile.before] < ranks.of[tile.after]
+            tile = &shelf.tiles[at]
+            in_order = ranks.of[tile.before] < ranks.of[tile.after]
+            sifted[count], count = tile, count + in_order
         for at in range(<size_t>LOOK_AHEAD):
-            sifted[count + at] = shelf.tiles[start]
+            sifted[count + at] = &shelf.tiles[start]
         for at in range(count):
             for line in range(LINES_AHEAD):
                 prefetch(rows_of(shelf, sifted[at + LOOK_AHEAD]) + line * CACHE_LINE)
@@ -117,14 +118,14 @@ cdef inline void score_shared(
 cdef inline void score_mixed(
     const Shelf* shelf, const Ranks* ranks, int parts, int64_t* changes
 ) noexcept nogil:
-    cdef Tile tile
+    cdef const Tile* tile
     cdef const uint8_t* lane
     cdef const uint8_t* rows
     cdef size_t at, digit
     cdef uint64_t kept
     cdef int64_t weight
     for at in range(shelf.shared, shelf.count):
-        tile = shelf.tiles[at]
+        tile = &shelf.tiles[at]
         rows = rows_of(shelf, tile)
         kept = sign_bits(going_back(rows, tile.length, ranks.table, parts)) ^ low_bits(BLOCK_BYTES)
         while kept:
@@ -261,7 +262,7 @@ cdef class Annealer(Walker):
                     chain = members[at, lane]
                     if chain >= 0:
                         fill_lane(
-                            &shelf.tiles[at], rows_of(shelf, shelf.tiles[at]) + lane,
+                            &shelf.tiles[at], rows_of(shelf, &shelf.tiles[at]) + lane,
                             at >= shelf.shared, &self.codes[self.starts[chain]],
                             <int>(self.starts[chain + 1] - self.starts[chain]), letter,
                             self.weights[chain],

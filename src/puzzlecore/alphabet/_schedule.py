@@ -2,12 +2,14 @@
 
 import math
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from puzzlecore.alphabet import _annealers
 from puzzlecore.alphabet._annealers import State
 from puzzlecore.alphabet._chains import Chains
 
 NEVER = 1 << 62
+FEW_LETTERS = 10  # Up to here restarts cost next to nothing.
 CLIMB_SWEEPS = 4  # From a fixed order to one near a local best. A sweep is a step for each letter.
 
 
@@ -27,14 +29,19 @@ SHAKEN_HOT, SHAKEN_COLD, SHAKEN_SWEEPS = 1 / 12, 1 / 36, 2
 SINGLE_HOT, SINGLE_COLD = 1 / 6, 1 / 100
 QUENCHED_SHARE = 8  # The last part in so many of a single cooling is at temperature 0.
 
+_typical_losses: WeakKeyDictionary[Chains, int] = WeakKeyDictionary()
+
 
 def default_steps(method: str, size: int) -> int:
     """Enough for a restart to reach the best score more often than not, on real lists."""
     return (8 if method == "reinsert" else 6) * size * max(size, 26)
 
 
-def default_restarts(method: str) -> int:
-    return 8 if method == "reinsert" else 32
+def default_restarts(method: str, size: int) -> int:
+    if method == "reinsert":
+        return 8
+    # Without shakes, only luck finds the order that keeps one long, heavy word.
+    return 32 if size > FEW_LETTERS else 512
 
 
 def schedule_for(
@@ -43,7 +50,9 @@ def schedule_for(
     greedy = GREEDY._replace(target=NEVER if target is None else min(target, NEVER))
     if temperature == 0 or steps == 0:
         return greedy
-    loss, size = typical_loss(chains), len(chains.letters)
+    if chains not in _typical_losses:
+        _typical_losses[chains] = _typical_loss(chains)
+    loss, size = _typical_losses[chains], len(chains.letters)
     if method == "reinsert" and temperature is None:
         cooled = _cooled(greedy, loss * SHAKEN_HOT, loss * SHAKEN_COLD, SHAKEN_SWEEPS * size)
         return cooled._replace(patience=size)
@@ -57,7 +66,7 @@ def _cooled(schedule: Schedule, hot: float, cold: float, steps: int) -> Schedule
     return schedule._replace(hot=hot, cooling=span / steps, quench=steps)
 
 
-def typical_loss(chains: Chains) -> int:
+def _typical_loss(chains: Chains) -> int:
     """The median loss of the moves that lose anything, near a local best; 1 if none does."""
     annealer, size = _annealers.reinsert(chains), len(chains.letters)
     start = State.at(bytes(range(size)), random=0)

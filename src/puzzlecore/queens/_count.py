@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MAX_N = 32
 METHODS = ("auto", "join", "backtrack")
 QUICK_N = 13  # Up to here a count takes milliseconds.
-JOIN_N = 12  # From here the join is the quicker on an open board,
+JOIN_N = 14  # From here the join is the quicker on an open board,
 JOIN_SQUARES_A_ROW = 14  # and with constraints, if they leave about so much.
 UNIT_A_CALL_N = 24  # From here a unit is slow enough for a call of its own.
 MOST_UNITS_A_CALL = 256

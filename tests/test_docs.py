@@ -1,0 +1,99 @@
+"""The examples in the manual, the docstrings and the help texts are real."""
+
+import argparse
+import doctest
+import importlib
+import os
+import pkgutil
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import COMMAND
+
+import puzzlecore
+from puzzlecore._cli import build_parser
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+MODULES = [
+    module.name
+    for module in pkgutil.walk_packages(puzzlecore.__path__, "puzzlecore.")
+    if (path := Path(module.module_finder.path, module.name.rpartition(".")[2] + ".py")).exists()
+    and ">>>" in path.read_text(encoding="utf-8")
+]
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def parsers(parser):
+    yield parser
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for command in action.choices.values():
+                yield from parsers(command)
+
+
+@each_page
+def test_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, "", "", 0)
+    assert doctest.DocTestRunner(optionflags=FLAGS).run(examples).failed == 0
+
+
+@each_page
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+def test_console_examples_run(page, tmp_path):
+    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
+        command, _, expected = example.partition("\n")
+        result = subprocess.run(
+            f'puzzlecore() {{ {shlex.join(COMMAND)} "$@"; }}; {command}',
+            shell=True,
+            cwd=tmp_path,
+            env={**os.environ, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        assert doctest.OutputChecker().check_output(expected, result.stdout, FLAGS), result
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8")):
+        assert (page.parent / target).exists()
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_docstring_examples_run(name):
+    module = importlib.import_module(name)
+    assert doctest.testmod(module, optionflags=FLAGS).failed == 0
+
+
+@pytest.mark.parametrize("parser", parsers(build_parser()), ids=lambda parser: parser.prog)
+def test_every_help_has_an_example_that_parses(parser):
+    examples = re.findall(r"\bpuzzlecore ([^|\n]+)", parser.format_help().partition("\nexample")[2])
+    assert examples
+    for example in examples:
+        assert build_parser().parse_args(shlex.split(example)).handler
+
+
+def test_the_reference_pages_name_every_command_flag_and_function():
+    commands = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    for parser in parsers(build_parser()):
+        flags = [flag for action in parser._actions for flag in action.option_strings[-1:]]
+        for name in [parser.prog.removeprefix("puzzlecore "), *flags]:
+            assert name in commands
+    api = (ROOT / "docs" / "api.md").read_text("utf-8")
+    for module in ("queens", "alphabet", "plot", "reference"):
+        for name in importlib.import_module(f"puzzlecore.{module}").__all__:
+            assert re.search(rf"[`.]{name}\b", api), name

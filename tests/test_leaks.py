@@ -1,0 +1,49 @@
+"""Ten thousand small calls of each public function do not grow the process."""
+
+import gc
+import mmap
+import sys
+from pathlib import Path
+
+import pytest
+
+from puzzlecore import alphabet, queens
+from puzzlecore.alphabet import Words
+
+pytestmark = [
+    pytest.mark.measures_memory,
+    pytest.mark.skipif(sys.platform != "linux", reason="reads /proc"),
+]
+
+LIST = ["cab", "bad", "ace", "deaf"]
+FILE = Path(__file__).parent / "alphabet" / "word-files" / "levels.csv"
+WORDS, BOARD = Words(LIST), queens.Board([1, 3, 0, 2])
+CALLS = {
+    "count": lambda: queens.count(6, unique=True),
+    "count by the join": lambda: queens.count(6, method="join"),
+    "estimate": lambda: queens.estimate(4, workers=1, rng=0),
+    "solutions": lambda: queens.solutions(6).filter(bool).take(2),
+    "batches": lambda: list(queens.solutions(6).batches(3)),
+    "solve": lambda: (queens.solve(8, fixed=[(0, 0)]), queens.solve(70, rng=1)),
+    "trace": lambda: list(queens.trace(4)),
+    "Board": lambda: (queens.Board(BOARD).conflicts(), BOARD.symmetries(), str(BOARD)),
+    "Words.read": lambda: Words.read(FILE),
+    "Words": lambda: (Words(LIST).score("abcdef"), WORDS.kept("abcdef"), WORDS.loss_matrix()),
+    "profiles": lambda: (WORDS.loss_profile("abcdef"), alphabet.random_profile(WORDS, samples=2)),
+    "anneal": lambda: alphabet.anneal(["ab"], restarts=1, steps=5, workers=1),
+    "classic": lambda: alphabet.anneal(["ab"], method="classic", restarts=1, steps=5, workers=1),
+    "prove": lambda: alphabet.prove(["ab"], all_orders=True),
+}
+
+
+def resident_after(call, times):
+    for _ in range(times):
+        call()
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_calls_do_not_grow_the_process(name):
+    settled = resident_after(CALLS[name], 500)
+    assert resident_after(CALLS[name], 10_000) - settled < 10_000 * 100

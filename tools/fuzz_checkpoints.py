@@ -1,0 +1,82 @@
+"""Fuzz the checkpoint reader: any file resumes or merges, or is refused with a CheckpointError.
+
+    pip install atheris
+    python tools/fuzz_checkpoints.py -max_total_time=600 -timeout=10
+
+A checksum stops nearly all random bytes, so most inputs edit a real checkpoint and seal it anew.
+"""
+
+import argparse
+import contextlib
+import io
+import json
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore._cli.merge"]):
+    from puzzlecore import CheckpointError
+    from puzzlecore._cli.merge import merge
+    from puzzlecore._run import Options, checkpoint, record
+    from puzzlecore.alphabet import Words
+    from puzzlecore.alphabet._anneal import checked_request, plan_anneal
+    from puzzlecore.alphabet._proof_job import ProveJob
+    from puzzlecore.queens._count import plan_count
+
+FIXTURES = Path(__file__).parents[1] / "tests" / "run" / "checkpoints"
+WORDS = Words.read(FIXTURES / "words.txt")
+REQUEST = checked_request("reinsert", 6, 60_000, None, None, 1, Options())
+JOBS = {
+    "1-count-even": plan_count(16, (), (), False, "join", Options()),
+    "1-anneal": plan_anneal(WORDS, REQUEST, None, Options()),
+    "1-prove": ProveJob(WORDS._chains, all_orders=True),
+}
+VALUES = [None, True, False, -1, 0, 1, 2, 5, 1.5, float("nan"), 10**30, 10**400, "", "zz", "00"]
+VALUES += ["count", "anneal", "prove", "\x1b[2J", [], [0], [0, 1], [[]], [[0, 1, 2]], {}, {"a": 1}]
+PATH = Path(tempfile.mkdtemp()) / "fuzzed.ckpt"
+
+
+def edited(value, data):
+    if not isinstance(value, list | dict) or not value or data.ConsumeIntInRange(0, 5) == 0:
+        return data.PickValueInList(VALUES)
+    key = data.PickValueInList(list(value if isinstance(value, dict) else range(len(value))))
+    value = value.copy()
+    if data.ConsumeIntInRange(0, 9) == 0:
+        del value[key]
+    else:
+        value[key] = edited(value[key], data)
+    return value
+
+
+def content(name, data):
+    good = (FIXTURES / f"{name}.ckpt").read_bytes()
+    if data.ConsumeIntInRange(0, 7) == 0:
+        return good[: data.ConsumeIntInRange(0, len(good))] + data.ConsumeBytes(200)
+    fields = json.loads(good.splitlines()[1])
+    if data.ConsumeBool():
+        fields |= {"complete": True, "pieces": [[0, fields["units"], fields["pieces"][0][2]]]}
+    for _ in range(data.ConsumeIntInRange(1, 3)):
+        fields = edited(fields, data)
+    return record.sealed(json.dumps(fields).encode())
+
+
+def read(raw):
+    data = atheris.FuzzedDataProvider(raw)
+    name = data.PickValueInList(list(JOBS))
+    PATH.write_bytes(content(name, data))
+    with contextlib.suppress(CheckpointError), contextlib.redirect_stdout(io.StringIO()):
+        merge(argparse.Namespace(checkpoints=[str(PATH)], json=data.ConsumeBool(), quiet=True))
+    with (
+        contextlib.suppress(CheckpointError),
+        checkpoint.Checkpoint(str(PATH), JOBS[name], Options().shard) as file,
+    ):
+        file.resume().standing(0)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    atheris.Setup(sys.argv, read)
+    atheris.Fuzz()
