@@ -79,7 +79,7 @@ def test_docstring_examples_run(name):
     assert doctest.testmod(module, optionflags=FLAGS).failed == 0
 
 
-@pytest.mark.parametrize("parser", parsers(build_parser()), ids=lambda parser: parser.prog)
+@pytest.mark.parametrize("parser", list(parsers(build_parser())), ids=lambda parser: parser.prog)
 def test_every_help_has_an_example_that_parses(parser):
     examples = re.findall(r"\bpuzzlecore ([^|\n]+)", parser.format_help().partition("\nexample")[2])
     assert examples

@@ -43,6 +43,8 @@ cdef struct Method:
     int64_t total_weight
     Row* caches  # For each stripe: `size` rows by letter, then `size` running unions by place.
 
+cdef Row NO_CHAINS
+
 
 cdef inline void clear(Union* lost) noexcept nogil:
     cdef int block
@@ -151,14 +153,12 @@ cdef void update(Method* method, const Walk* walk, int left, int right) noexcept
 
 cdef int64_t begin(Method* method, const Walk* walk) noexcept nogil:
     cdef int64_t score = method.total_weight
-    cdef Union none
-    cdef Row empty
+    cdef const Row* lost
     cdef size_t at
-    clear(&none)
-    store(&empty, &none)
     update(method, walk, 0, walk.size - 1)
     for at in range(method.stripe_count):
-        score -= added_loss(&method.stripes[at], &empty, cache_of(method, at + 1, walk.size) - 1)
+        lost = cache_of(method, at, walk.size) + 2 * walk.size - 1
+        score -= added_loss(&method.stripes[at], &NO_CHAINS, lost)
     return score
 
 
