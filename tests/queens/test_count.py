@@ -110,6 +110,40 @@ def test_lists_that_are_cut_short_give_the_same_count(simd, monkeypatch, longest
     assert len({queens.count(24, fixed=fixed, method=method) for method in METHODS}) == 1
 
 
+@pytest.mark.parametrize("longest", [300, 2000])
+def test_a_full_stack_gives_the_same_count(simd, monkeypatch, longest):
+    monkeypatch.setattr(_units, "LONGEST_LIST", longest)
+    assert queens.count(15, method="join") == COUNTS[15]
+
+
+@pytest.mark.parametrize("n", [12, 13])
+@pytest.mark.parametrize("spare_bits", [1, 2, 3, 5])
+def test_the_short_keys_and_four_strips_of_large_boards(simd, monkeypatch, n, spare_bits):
+    monkeypatch.setattr(_units, "SIGNATURE_BITS", 2 * (n - 1) + spare_bits)
+    monkeypatch.setattr(_units, "_STRIP_ROWS", {6: (2, 1, 1, 2), 7: (1, 2, 2, 2)})
+    assert queens.count(n, method="join") == COUNTS[n]
+
+
+@pytest.mark.parametrize("n", [22, 24, 26, 27, 28, 31])
+def test_a_large_unit_weighs_each_solution_by_its_keys(simd, n):
+    rng, board, top = random.Random(n), queens.solve(n, rng=n), (n + 1) // 2
+    sides = [board[:top] if row < top else board[top:] for row in range(n)]
+    choices = [{board[row], *rng.sample(sides[row], 7)} for row in range(n)]
+    blocked = [(row, c) for row in range(n) for c in range(n) if c not in choices[row]]
+    family = _units.ColumnSets(allowed_columns(n, [], blocked), transpose=True)
+
+    def key(columns):
+        patterns = [[c < top for c in side[: min(n // 2, 65 - 2 * n)]] for side in columns]
+        return min(*patterns, *([not bit for bit in pattern] for pattern in patterns))
+
+    transposed = [board.index(column) for column in range(n)]
+    column_key = key([transposed, transposed[::-1]])
+    row_keys = [key([found, found[::-1]]) for found in queens.solutions(n, blocked=blocked)]
+    expected = sum((row_key >= column_key) + (row_key > column_key) for row_key in row_keys)
+    assert row_keys
+    assert family.count([0], bytearray(1)) == expected
+
+
 def test_no_counter_overflows_at_32():
     # One pass pairs two lists, counts a pair twice at most, and weighs it 4 at most.
     assert 8 * _units.LONGEST_LIST**2 < 2**64

@@ -233,6 +233,7 @@ cdef class Counter:
         prefer_large_pages(self.pairing_block, sizeof(Pairing))
         self.work.pairing = <Pairing*>line_aligned(self.pairing_block)
         self.work.pairing.stack_used, self.work.pairing.spill = 0, NULL
+        self.work.pairing.stack_room = min(16 * longest, <size_t>STACK_BYTES)
         self.work.top.half, self.work.top.deliver = &tables.plan.top, receive_tops
         self.work.bottom.half, self.work.bottom.deliver = &tables.plan.bottom, receive_bottoms
         self.prepare(&self.work.top, longest)

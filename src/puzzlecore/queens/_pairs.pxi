@@ -38,6 +38,7 @@ cdef struct Pairing:
     Leaf leaf
     uint8_t stack[STACK_BYTES]
     size_t stack_used
+    size_t stack_room
     void* spill  # Room for the longer list.
     const char* stop
 
@@ -87,7 +88,7 @@ cdef uint64_t decisive_bit(
 
 cdef inline bint has_room(Pairing* pairing, size_t size) noexcept nogil:
     """Whether the stack can take so many bytes, in four pieces at most."""
-    return pairing.stack_used + size + 8 * SLACK <= STACK_BYTES
+    return pairing.stack_used + size + 8 * SLACK <= pairing.stack_room
 
 
 cdef inline void* claim(Pairing* pairing, size_t size) noexcept nogil:

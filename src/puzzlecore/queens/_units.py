@@ -17,6 +17,7 @@ else:
     _backtrack, _join = kernel("queens._backtrack"), kernel("queens._join")
 
 LONGEST_LIST = 1 << 26  # Signatures of 8 bytes. A worker holds three such lists at most.
+SIGNATURE_BITS = 63  # A word, less a sign bit for comparing.
 SMALLEST_JOIN = 4  # Each half has two strips or more.
 
 
@@ -96,9 +97,9 @@ class ColumnSets:
         in_bottom &= ~top_only
         self._either, self._bottom_only = in_top & in_bottom, in_bottom & ~in_top
         self._weight, self._orbits = weight, orbits
-        # The pattern gets the bits that the diagonals leave, less a sign bit for comparing.
-        # At n = 32 that is one bit, which gives every half the same key.
-        self._pattern_rows = min(n // 2, 63 - 2 * (n - 1)) if transpose and n < 32 else 0
+        # The pattern gets the bits that the diagonals leave. One would give every half one key.
+        spare_bits = SIGNATURE_BITS - 2 * (n - 1)
+        self._pattern_rows = min(n // 2, spare_bits) if transpose and spare_bits > 1 else 0
         self.size = math.comb(self._either.bit_count(), n // 2 - self._bottom_only.bit_count())
         self._lock = allocate_lock()
         self._tables: _join.Tables | None = None
