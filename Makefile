@@ -62,19 +62,19 @@ clean: ## Remove all that was built, but keep .venv
 $(VENV)/created:
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) 'pip>=25.1'
-	touch $@
+	@touch $@
 
 .PRECIOUS: $(VENV)/has-%
 $(VENV)/has-%: pyproject.toml $(VENV)/created
 	$(PIP) --group $*
-	touch $@
+	@touch $@
 
 $(VENV)/installed: pyproject.toml $(VENV)/has-build
 	@echo "Compiling the kernels takes a minute or two."
 	$(PIP) --no-build-isolation --editable .
-	touch $@ $(BUILT)
+	@touch $@ $(BUILT)
 
 # A first install has just compiled everything, which make cannot see.
 $(BUILT): setup.py $(KERNELS) $(HEADERS) | $(VENV)/installed
-	[ -e $@ ] && [ -z "$$(find $^ -newer $@)" ] || $(VENV)/bin/python setup.py --quiet build_ext --inplace
-	touch $@
+	@[ -e $@ ] && [ -z "$$(find $^ -newer $@)" ] || $(VENV)/bin/python setup.py --quiet build_ext --inplace
+	@touch $@

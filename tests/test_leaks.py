@@ -2,6 +2,7 @@
 
 import gc
 import mmap
+import subprocess
 import sys
 from pathlib import Path
 
@@ -45,5 +46,12 @@ def resident_after(call, times):
 
 @pytest.mark.parametrize("name", CALLS)
 def test_calls_do_not_grow_the_process(name):
-    settled = resident_after(CALLS[name], 500)
-    assert resident_after(CALLS[name], 10_000) - settled < 10_000 * 100
+    # In a process of its own, since other tests leave threads and a scattered heap behind.
+    growth = subprocess.check_output([sys.executable, __file__, name])
+    assert int(growth) < 10_000 * 100
+
+
+if __name__ == "__main__":
+    call = CALLS[sys.argv[1]]
+    settled = resident_after(call, 500)
+    print(resident_after(call, 10_000) - settled)
