@@ -48,6 +48,7 @@ def build_parser() -> Parser:
 def _run_command(args: argparse.Namespace) -> int:
     with warnings.catch_warnings():
         warnings.simplefilter("always", UserWarning)
+        warnings.simplefilter("ignore", DeprecationWarning)  # Some libraries' are both kinds.
         warnings.showwarning = lambda message, *_, **__: note(args, f"warning: {message}")
         status: int = args.handler(args)
     sys.stdout.flush()
