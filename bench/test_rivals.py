@@ -105,11 +105,11 @@ def test_cp_sat_proves_9_letters(compare, cp_model, english):
 
 def test_simanneal_finds_the_best_english_order(compare, english):
     simanneal = pytest.importorskip("simanneal")
-    letters, best, searches = english.letters.lower(), alphabet.anneal(english, rng=0).score, 5
+    letters, best, searches = english.letters.lower(), alphabet.anneal(english, rng=0).score, 10
     matrix = annealing.LossMatrix(dict.fromkeys(english, 1), letters)
 
     class Rival(simanneal.Annealer):
-        Tmax, Tmin, steps = 30, 2, 4000  # The best of a grid, by the time to the best score.
+        Tmax, Tmin, steps = 5, 0.05, 5000  # The quickest to the best score of 24 schedules.
         updates, copy_strategy = 0, "slice"
 
         def move(self):
