@@ -54,7 +54,7 @@ def test_batches_against_plain_c(compare, baseline):
     compare(ours, counted(baseline("queens_plain.c"), 16))
 
 
-@pytest.mark.parametrize(("n", "rounds"), [(17, 7), (18, 5), (19, 2), (20, 1)])
+@pytest.mark.parametrize(("n", "rounds"), [(17, 21), (18, 9), (19, 3), (20, 1)])
 def test_the_join_against_a_simple_one(compare, baseline, n, rounds):
     ours = timed(lambda: queens.count(n, workers=1), COUNTS[n])
     compare(ours, counted(baseline("queens_join.cpp"), n), rounds)

@@ -38,7 +38,7 @@ def made_up_words(english, size):
             word += letter
         if len(word) > 1:
             words[word[1:]] = None
-    return alphabet.Words(words)
+    return alphabet.Words(list(words))
 
 
 @pytest.mark.parametrize("times", [0.1, 0.3, 1, 3, 10])
@@ -53,7 +53,7 @@ def test_a_reinsertion_step_against_a_classic_one(compare, english, times):
     compare(step_time("reinsert"), step_time("classic"))
 
 
-@pytest.mark.parametrize(("name", "searches"), [("english", 300), ("dutch", 200), ("polish", 6)])
+@pytest.mark.parametrize(("name", "searches"), [("english", 300), ("dutch", 200), ("polish", 3)])
 def test_shakes_against_single_coolings(compare, english, name, searches):
     path = Path("/usr/share/dict", name)
     if name != "english" and not path.exists():
@@ -66,7 +66,7 @@ def test_shakes_against_single_coolings(compare, english, name, searches):
 
 JOBS = {
     "backtrack": "queens.count(17, method='backtrack', workers=workers)",
-    "join": "queens.count(19, workers=workers)",
+    "join": "queens.count(18, workers=workers)",
     "anneal": "alphabet.anneal(words, restarts=96, rng=0, workers=workers)",
     "prove": "alphabet.prove(words, all_orders=True, workers=workers)",
 }
@@ -91,7 +91,7 @@ def test_workers_against_as_many_processes(compare, job, workers):
         running = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(processes)]
         return 1 / sum(1 / float(process.communicate()[0]) for process in running)
 
-    compare(lambda: seconds_a_job(1, workers), lambda: seconds_a_job(workers, 1))
+    compare(lambda: seconds_a_job(1, workers), lambda: seconds_a_job(workers, 1), rounds=9)
 
 
 def test_two_dask_workers_against_two_threads(compare):

@@ -11,15 +11,18 @@ from puzzlecore._simd.lanes cimport (
     LANES64, Lanes64, Mask, and64, disjoint64, down64, load64, mask_count, or64, packed64,
     splat64, store64, sub64, top_bits64, up64,
 )
-from puzzlecore._simd.scalar cimport CACHE_LINE, low_bits, lowest_bit, prefetch, stop_requested
+from puzzlecore._simd.scalar cimport CACHE_LINE, low_bits, prefetch, stop_requested
 
 include "_strips.pxi"
+include "_choices.pxi"
 
 cdef enum:
     MAX_STRIPS = 4
     MOST_FILLINGS = 120  # Of one strip with one set of columns: 5!.
-    MOST_CHOICES = 4368  # Of columns for one strip: 5 of 16.
     LOOK_AHEAD = 2  # Choices between asking for a table's lines and using them.
+    # Cache lines that hold most of a set's fillings. Exact numbers cost a missed branch each.
+    SHORT_STRIP_LINES = 3
+    LONGEST_STRIP_LINES = 7
     FIRST_ROOM = 2048  # Items in a list between strips; the first size of a finished list.
 
 cdef struct Half:
@@ -30,16 +33,6 @@ cdef struct List:
     uint64_t* items
     size_t size
     size_t room
-
-cdef struct Span:
-    uint32_t start
-    uint32_t size
-
-# One way to share columns out between a strip and the rows before it.
-cdef struct Choice:
-    Span fillings
-    uint32_t earlier_columns
-    Span edge_fillings  # Only for the strip after the first.
 
 cdef struct Listing:
     const Half* half
@@ -169,45 +162,13 @@ cdef void extend(Listing* listing, int index, const uint64_t* earlier, size_t si
             relieve(listing, index)
 
 
-cdef inline uint32_t next_choice(uint32_t choice) noexcept nogil:
-    """The next larger number with as many bits."""
-    cdef uint32_t carried = choice + (choice & -choice)
-    return carried | (choice ^ carried) >> 2 >> lowest_bit(choice)
-
-
-cdef inline Span fillings_of(const Strip* strip, uint32_t columns) noexcept nogil:
-    cdef const uint32_t* start = strip.starts + rank_of(columns)
-    return Span(start[0], start[1] - start[0])
-
-
-cdef int share_out(Listing* listing, int index, uint32_t columns) noexcept nogil:
-    """List a strip's choices ahead of their use, so that misses of the cache overlap."""
-    cdef const Strip* strips = &listing.half.strips[0]
-    cdef Choice* choice = listing.choices[index]
-    cdef uint32_t members[MAX_COLUMNS]
-    cdef uint32_t chosen, rest = columns, picked = <uint32_t>low_bits(strips[index].rows)
-    cdef int count = 0
-    while rest:
-        members[count] = rest & -rest
-        rest, count = rest & (rest - 1), count + 1
-    while not picked >> count:
-        chosen, rest = 0, picked
-        while rest:
-            chosen, rest = chosen | members[lowest_bit(rest)], rest & (rest - 1)
-        picked = next_choice(picked)
-        choice.fillings = fillings_of(&strips[index], chosen)
-        choice.earlier_columns = columns ^ chosen
-        if index == 1:
-            choice.edge_fillings = fillings_of(&strips[0], choice.earlier_columns)
-        choice += 1
-    return <int>(choice - listing.choices[index])
-
-
-cdef inline void prefetch_span(const uint64_t* table, Span span) noexcept nogil:
-    cdef size_t at = 0
-    while at < span.size + 7:
-        prefetch(table + span.start + at)
-        at += CACHE_LINE // 8
+cdef inline void prefetch_span(const uint64_t* table, Span span, int rows) noexcept nogil:
+    cdef size_t line
+    for line in range(<size_t>SHORT_STRIP_LINES):
+        prefetch(table + span.start + line * (CACHE_LINE // 8))
+    if rows == MAX_STRIP_ROWS:
+        for line in range(<size_t>SHORT_STRIP_LINES, <size_t>LONGEST_STRIP_LINES):
+            prefetch(table + span.start + line * (CACHE_LINE // 8))
 
 
 cdef void list_strips(Listing* listing, int index, uint32_t columns) noexcept nogil:
@@ -216,17 +177,17 @@ cdef void list_strips(Listing* listing, int index, uint32_t columns) noexcept no
     cdef List* earlier = &listing.lists[index - 1]
     cdef const Choice* choice
     cdef int nth
-    for nth in range(share_out(listing, index, columns)):
+    for nth in range(share_out(strips, index, columns, listing.choices[index])):
         choice = &listing.choices[index][nth]
         if stop_requested(listing.stop) or listing.out_of_memory:
             return
-        prefetch_span(strips[index].fronts, choice[LOOK_AHEAD].fillings)
-        prefetch_span(strips[index].backs, choice[LOOK_AHEAD].fillings)
+        prefetch_span(strips[index].fronts, choice[LOOK_AHEAD].fillings, strips[index].rows)
+        prefetch_span(strips[index].backs, choice[LOOK_AHEAD].fillings, strips[index].rows)
         if not choice.fillings.size:
             continue
         listing.fillings[index] = choice.fillings
         if index == 1:
-            prefetch_span(strips[0].fronts, choice[LOOK_AHEAD].edge_fillings)
+            prefetch_span(strips[0].fronts, choice[LOOK_AHEAD].edge_fillings, strips[0].rows)
             extend(
                 listing, index, strips[0].fronts + choice.edge_fillings.start,
                 choice.edge_fillings.size,
