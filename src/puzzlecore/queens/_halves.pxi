@@ -21,8 +21,8 @@ cdef enum:
     MOST_FILLINGS = 120  # Of one strip with one set of columns: 5!.
     LOOK_AHEAD = 2  # Choices between asking for a table's lines and using them.
     # Cache lines that hold most of a set's fillings. Exact numbers cost a missed branch each.
-    SHORT_STRIP_LINES = 3
-    LONGEST_STRIP_LINES = 7
+    SHORT_STRIP_LINES = 4
+    LONGEST_STRIP_LINES = 9
     FIRST_ROOM = 2048  # Items in a list between strips; the first size of a finished list.
 
 cdef struct Half:
