@@ -1,25 +1,44 @@
 """Build the kernels. Those that use vector primitives are built once for each instruction set."""
 
 import os
-import re
 import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
+# Each becomes one module for each set, such as `backtrack_avx2`. Every other .pyx is built once.
+VECTOR_KERNELS = [
+    "puzzlecore.queens._counting.backtrack",
+    "puzzlecore.queens._counting.colours.kernel",
+    "puzzlecore.queens._counting.join.kernel",
+    "puzzlecore.queens._search.waves32",
+    "puzzlecore.queens._search.waves64",
+    "puzzlecore.alphabet._annealing.classic",
+    "puzzlecore.alphabet._annealing.matrix",
+    "puzzlecore.alphabet._annealing.memetic",
+    "puzzlecore.alphabet._annealing.reinsert",
+    "puzzlecore.alphabet._proof.search16",
+    "puzzlecore.alphabet._proof.search32",
+    "puzzlecore.alphabet._proof.search64",
+]
+
 SOURCE = Path("src")
 SIMD = SOURCE / "puzzlecore" / "_simd"
 GENERATED = Path("build") / "kernels"
 PLATFORM = sysconfig.get_platform()
 MSVC = PLATFORM.startswith("win")
-USES_VECTORS = re.compile(r"^from puzzlecore\._simd\.(?!scalar\b)\w+ cimport", re.MULTILINE)
-INCLUDE = re.compile(r'^include "(.+)"', re.MULTILINE)
+
+# Cython finds the headers that a kernel names, but not those that they include in turn.
+NESTED_HEADERS = ["compiler.h", "bits.h", "bitsets.h"]
 
 # A fused multiply-add rounds differently, and one seed must give one result on every machine.
+# MSVC has no flag against it, so compiler.h has a pragma.
 COMMON_FLAGS = ["/O2", "/fp:precise"] if MSVC else ["-O3", "-g0", "-ffp-contract=off"]
 AVX2_FEATURES = ["avx2", "bmi", "bmi2", "popcnt"]
-AVX512_FEATURES = [f"avx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vpopcntdq")]
+AVX512_FEATURES = [
+    f"avx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vbmi2", "vpopcntdq")
+]
 
 
 def instruction_sets() -> dict[str, list[str]]:
@@ -37,19 +56,15 @@ def instruction_sets() -> dict[str, list[str]]:
     return sets
 
 
-def with_includes(source: Path) -> list[Path]:
-    names = INCLUDE.findall(source.read_text(encoding="utf-8"))
-    return [source, *(part for name in names for part in with_includes(source.parent / name))]
-
-
-def extension(name: str, source: Path, parts: list[Path], simd: str, flags: list[str]) -> Extension:
+def extension(name: str, source: Path, simd: str) -> Extension:
+    sets = instruction_sets()
     return Extension(
         name,
         [source.as_posix()],
         include_dirs=[SIMD.as_posix()],
-        define_macros=[(f"SIMD_{simd.upper()}", None)],
-        extra_compile_args=COMMON_FLAGS + flags,
-        depends=[path.as_posix() for path in [*parts, *sorted(SIMD.glob("*.h"))]],
+        define_macros=[(f"SIMD_{simd.upper()}", None), ("BUILT_SETS", ",".join(sets))],
+        extra_compile_args=COMMON_FLAGS + sets[simd],
+        depends=[(SIMD / header).as_posix() for header in NESTED_HEADERS],
     )
 
 
@@ -59,16 +74,15 @@ def extensions() -> list[Extension]:
     for source in sorted(SOURCE.rglob("*.pyx")):
         relative = source.relative_to(SOURCE)
         name = ".".join(relative.with_suffix("").parts)
-        parts = with_includes(source)
-        if not any(USES_VECTORS.search(part.read_text(encoding="utf-8")) for part in parts):
-            found.append(extension(name, source, parts, "portable", []))
+        if name not in VECTOR_KERNELS:
+            found.append(extension(name, source, "portable"))
             continue
-        for simd, flags in instruction_sets().items():
+        for simd in instruction_sets():
             # Cython makes one module of one file, so each set gets a one-line file of its own.
             wrapper = GENERATED / f"{name.replace('.', '_')}_{simd}.pyx"
             if not wrapper.exists():
                 wrapper.write_text(f'include "{relative.as_posix()}"\n')
-            found.append(extension(f"{name}_{simd}", wrapper, parts, simd, flags))
+            found.append(extension(f"{name}_{simd}", wrapper, simd))
     return found
 
 
@@ -79,6 +93,7 @@ def build(modules: list[Extension]) -> None:
             modules,
             build_dir="build/c",
             include_path=[SOURCE.as_posix()],
+            nthreads=os.cpu_count() or 0,
             compiler_directives={
                 "language_level": 3,
                 "boundscheck": checked,

@@ -3,7 +3,7 @@
 import pytest
 from timing import timed
 
-from puzzlecore._races import races
+from puzzlecore._cli.races import races
 
 
 @pytest.mark.parametrize("race", list(races()), ids=lambda race: race.work)

@@ -1,6 +1,7 @@
 """The examples in the manual, the docstrings and the help texts are real."""
 
 import argparse
+import ast
 import doctest
 import importlib
 import os
@@ -76,7 +77,13 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("name", MODULES)
 def test_docstring_examples_run(name):
     module = importlib.import_module(name)
-    assert doctest.testmod(module, optionflags=FLAGS).failed == 0
+    # doctest's own finder would skip the public classes, which name another module as theirs.
+    nodes = ast.walk(ast.parse(Path(module.__file__).read_text("utf-8")))
+    documented = ast.Module, ast.ClassDef, ast.FunctionDef
+    texts = [ast.get_docstring(node) or "" for node in nodes if isinstance(node, documented)]
+    own = [doctest.DocTestParser().get_doctest(text, vars(module), name, "", 0) for text in texts]
+    runner = doctest.DocTestRunner(optionflags=FLAGS)
+    assert sum(runner.run(found).failed for found in own) == 0
 
 
 @pytest.mark.parametrize("parser", list(parsers(build_parser())), ids=lambda parser: parser.prog)

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "src" / "puzzlecore"
-BASICS = {"_arguments", "_errors"}
+BASICS = {"_arguments", "_errors", "_public"}
 MAY_IMPORT = {
     "__init__": {"_errors"},
     "__main__": {"_cli"},
-    "_cli": {"queens", "alphabet", "plot", "_races", "_run", "_simd", *BASICS},
-    "_races": {"queens", "alphabet", "reference"},
+    "_cli": {"queens", "alphabet", "plot", "runs", "reference", "_run", "_simd", *BASICS},
+    "runs": {"queens", "alphabet", "_run", *BASICS},
     "plot": {"queens", "alphabet", *BASICS},
     "queens": {"_run", "_simd", *BASICS},
     "alphabet": {"_run", "_simd", *BASICS},
@@ -23,6 +23,7 @@ MAY_IMPORT = {
     "reference": set(),
     "_arguments": set(),
     "_errors": set(),
+    "_public": set(),
 }
 SOURCES = [
     path for path in PACKAGE.rglob("*.p*") if re.fullmatch(r"\.p(y[ix]?|x[id])", path.suffix)

@@ -11,9 +11,9 @@ import sys
 
 import atheris
 
-with atheris.instrument_imports(include=["puzzlecore.queens._reading"]):
+with atheris.instrument_imports(include=["puzzlecore._cli.board_reading"]):
+    from puzzlecore._cli.board_reading import read_boards
     from puzzlecore.queens import Board
-    from puzzlecore.queens._reading import read_boards
 
 # The reader decides with regular expressions, which the fuzzer cannot see into. So most inputs
 # are spelt with these pieces, a byte for each.

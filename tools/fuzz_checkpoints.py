@@ -23,8 +23,8 @@ with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore._cli.mer
     from puzzlecore._run import Options, checkpoint, record
     from puzzlecore.alphabet import Words
     from puzzlecore.alphabet._anneal import checked_request, plan_anneal
-    from puzzlecore.alphabet._proof_job import ProveJob
-    from puzzlecore.queens._count import plan_count
+    from puzzlecore.alphabet._proof.job import ProveJob
+    from puzzlecore.queens._counting.count import plan_count
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "run" / "checkpoints"
 WORDS = Words.read(FIXTURES / "words.txt")

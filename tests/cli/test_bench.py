@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from puzzlecore import _races, _simd
+from puzzlecore import _simd
 from puzzlecore._cli import bench, main
+from puzzlecore._cli import races as _races
 
 
 @pytest.fixture

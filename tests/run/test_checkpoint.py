@@ -11,7 +11,7 @@ from puzzlecore import CheckpointError, alphabet, queens
 from puzzlecore._run import Options, checkpoint, record
 from puzzlecore._run.ledger import Ledger, Piece
 from puzzlecore._run.options import Shard
-from puzzlecore.queens._count import plan_count
+from puzzlecore.queens._counting.count import plan_count
 
 FIXTURES = Path(__file__).parent / "checkpoints"
 WORDS = (FIXTURES / "words.txt").read_text().split()

@@ -35,7 +35,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def prove(args: argparse.Namespace) -> int:
-    from puzzlecore.alphabet._proof_job import ProveJob
+    from puzzlecore.alphabet._proof.job import ProveJob
     from puzzlecore.alphabet._prove import anneal_first, proof_so_far
 
     options = run_options(args)

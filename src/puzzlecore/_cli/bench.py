@@ -25,7 +25,7 @@ def _timed(call: Callable[[], object]) -> tuple[float, object]:
 
 
 def bench(args: argparse.Namespace) -> int:
-    from puzzlecore._races import races
+    from puzzlecore._cli.races import races
 
     note(args, "timing on one core, for about half a minute")
     rows = []

@@ -8,9 +8,9 @@ from puzzlecore._errors import CheckpointError
 
 # For each kind of job: its module and class, and the module of the command that prints its result.
 _KINDS = {
-    "count": ("queens._count", "CountJob", "queens_count"),
-    "anneal": ("alphabet._restarts", "AnnealJob", "alphabet_anneal"),
-    "prove": ("alphabet._proof_job", "ProveJob", "alphabet_prove"),
+    "count": ("queens._counting.count", "CountJob", "queens_count"),
+    "anneal": ("alphabet._annealing.restarts", "AnnealJob", "alphabet_anneal"),
+    "prove": ("alphabet._proof.job", "ProveJob", "alphabet_prove"),
 }
 
 

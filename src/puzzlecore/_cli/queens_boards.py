@@ -23,7 +23,7 @@ from puzzlecore._cli.common import (
 )
 
 if TYPE_CHECKING:
-    from puzzlecore.queens._listing import Run
+    from puzzlecore.queens._search.listing import Run
 
 
 def add_commands(commands: Commands) -> None:
@@ -119,7 +119,7 @@ def _first(runs: Iterator["Run"], limit: int, n: int) -> Iterator["Run"]:
 
 
 def _texts(runs: Iterable["Run"], args: argparse.Namespace) -> Iterator[str]:
-    from puzzlecore.queens._lines import as_lines
+    from puzzlecore.queens._search.lines import as_lines
 
     n, gap = args.n, ""
     for run in runs:
@@ -132,7 +132,7 @@ def _texts(runs: Iterable["Run"], args: argparse.Namespace) -> Iterator[str]:
 
 
 def _list(args: argparse.Namespace) -> int:
-    from puzzlecore.queens._listing import listing
+    from puzzlecore.queens._search.listing import listing
 
     _refuse_two_forms(args)
     limit = _limit(args)
@@ -163,7 +163,7 @@ def _check_drawings(args: argparse.Namespace) -> None:
 
 def _solve(args: argparse.Namespace) -> int:
     from puzzlecore.queens._drawing import png, svg
-    from puzzlecore.queens._solve import solve
+    from puzzlecore.queens._search.solve import solve
 
     _check_drawings(args)
     board = solve(args.n, fixed=args.fixed, blocked=args.blocked, rng=args.seed)
@@ -179,7 +179,7 @@ def _solve(args: argparse.Namespace) -> int:
 
 
 def _trace(args: argparse.Namespace) -> int:
-    from puzzlecore.queens._solutions import trace
+    from puzzlecore.queens._search.solutions import trace
 
     for columns in itertools.islice(trace(args.n), _limit(args)):
         print(_line(columns, args.json))

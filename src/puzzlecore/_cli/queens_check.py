@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from puzzlecore._cli.common import DONE, NO, note, print_json
 
 if TYPE_CHECKING:
-    from puzzlecore.queens._reading import Reading
+    from puzzlecore._cli.board_reading import Reading
 
 _MOST_NAMED = 20  # Conflicts or boards. --json gives them all.
 
@@ -19,7 +19,7 @@ def check(args: argparse.Namespace) -> int:
 
 
 def _readings(args: argparse.Namespace) -> Iterator["Reading"]:
-    from puzzlecore.queens._reading import read_boards
+    from puzzlecore._cli.board_reading import read_boards
 
     if args.file == "-" and sys.stdin is None:
         raise ValueError("standard input is closed; name a file")

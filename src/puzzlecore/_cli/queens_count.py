@@ -48,7 +48,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def count(args: argparse.Namespace) -> int:
-    from puzzlecore.queens._count import plan_count
+    from puzzlecore.queens._counting.count import plan_count
 
     options = run_options(args)
     job = plan_count(args.n, args.fixed, args.blocked, args.unique, args.method, options)
@@ -60,7 +60,7 @@ def count(args: argparse.Namespace) -> int:
 
 
 def print_merged(args: argparse.Namespace, parameters: dict[str, Any], tally: int) -> int:
-    from puzzlecore.queens._count import count_of
+    from puzzlecore.queens._counting.count import count_of
 
     found = count_of(parameters, tally)
     if args.json:
@@ -74,7 +74,7 @@ def estimate(args: argparse.Namespace) -> int:
     from dataclasses import asdict
 
     from puzzlecore._run.progress import duration
-    from puzzlecore.queens import _estimate
+    from puzzlecore.queens._counting import estimate as _estimate
 
     found = _estimate.estimate(
         args.n, time_limit=args.time_limit, workers=args.workers, rng=args.seed

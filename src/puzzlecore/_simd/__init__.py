@@ -4,14 +4,11 @@ import importlib
 import os
 from types import ModuleType
 
-from puzzlecore._simd._cpu import supported_sets
+from puzzlecore._simd._cpu import built_sets, supported_sets
 
 _SETS = ("portable", "avx2", "avx512", "neon")
 
-# avx512 passes the tests under emulation, but has not run on a real CPU. It is opt-in until it has.
-_OPT_IN = ("avx512",)
-
-AVAILABLE = supported_sets()
+AVAILABLE = tuple(name for name in supported_sets() if name in built_sets())
 
 
 class InstructionSetError(ImportError):
@@ -20,9 +17,12 @@ class InstructionSetError(ImportError):
 
 def _choose(wanted: str) -> str:
     if not wanted:
-        return [name for name in AVAILABLE if name not in _OPT_IN][-1]
+        return AVAILABLE[-1]
     if wanted not in AVAILABLE:
-        cause = "this CPU lacks it" if wanted in _SETS else "there is no such instruction set"
+        if wanted not in _SETS:
+            cause = "there is no such instruction set"
+        else:
+            cause = "this build lacks it" if wanted in supported_sets() else "this CPU lacks it"
         raise InstructionSetError(
             f"PUZZLECORE_SIMD is {wanted!r}, but {cause}; choose from {', '.join(AVAILABLE)}"
         )
@@ -33,5 +33,5 @@ IN_USE = _choose(os.environ.get("PUZZLECORE_SIMD", "").strip().lower())
 
 
 def kernel(name: str) -> ModuleType:
-    """The build of a kernel, such as "queens._join", for the set in use."""
+    """The build of a kernel, such as "queens._counting.backtrack", for the set in use."""
     return importlib.import_module(f"puzzlecore.{name}_{IN_USE}")

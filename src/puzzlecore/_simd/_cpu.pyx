@@ -1,9 +1,15 @@
-"""Ask the CPU and the operating system which instruction sets can run."""
+"""Which instruction sets were built, and which the CPU and the operating system can run."""
 
 cdef extern from "cpu.h":
+    const char* BUILT_SET_NAMES
     bint cpu_has_avx2()
     bint cpu_has_avx512()
     bint cpu_has_neon()
+
+
+def built_sets():
+    """The sets that the kernels were compiled for."""
+    return tuple(BUILT_SET_NAMES.decode("ascii").split(","))
 
 
 def supported_sets():

@@ -2,7 +2,7 @@
  *
  * Shifts and splats act on each 64-bit word. `bits_but(a, b)` is a & ~b. */
 #pragma once
-#include "scalar.h"
+#include "bits.h"
 
 #if defined(SIMD_AVX512)
 

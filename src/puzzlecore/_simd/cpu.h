@@ -1,6 +1,14 @@
 /* Which instruction sets the CPU has and the operating system saves across a switch of tasks. */
 #pragma once
 #include <stdint.h>
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+#endif
+
+/* setup.py defines BUILT_SETS as the names of the sets that it builds, between commas. */
+#define QUOTED(...) #__VA_ARGS__
+#define VALUE_OF(...) QUOTED(__VA_ARGS__)
+#define BUILT_SET_NAMES VALUE_OF(BUILT_SETS)
 
 #if defined(__x86_64__) || defined(_M_X64)
 
@@ -38,14 +46,25 @@ static int cpu_has_avx2(void) {
            has_all(saved_registers(), xmm_and_ymm) && has_all(cpu_leaf(7).ebx, bmi1 | avx2 | bmi2);
 }
 
+static int system_saves_zmm(void) {
+#ifdef __APPLE__ /* It starts to save them at their first use, so the CPU cannot tell yet. */
+    int saves = 0;
+    size_t size = sizeof saves;
+    return sysctlbyname("hw.optional.avx512f", &saves, &size, NULL, 0) == 0 && saves;
+#else
+    const uint32_t masks_and_zmm = 0xe0;
+    return has_all(saved_registers(), masks_and_zmm);
+#endif
+}
+
 static int cpu_has_avx512(void) {
 #ifdef EMULATE_AVX512
     return cpu_has_avx2();
 #else
     const uint32_t f = 1u << 16, dq = 1u << 17, bw = 1u << 30, vl = 1u << 31;
-    const uint32_t vbmi = 1u << 1, vpopcntdq = 1u << 14, masks_and_zmm = 0xe0;
-    return cpu_has_avx2() && has_all(saved_registers(), masks_and_zmm) &&
-           has_all(cpu_leaf(7).ebx, f | dq | bw | vl) && has_all(cpu_leaf(7).ecx, vbmi | vpopcntdq);
+    const uint32_t vbmi = 1u << 1, vbmi2 = 1u << 6, vpopcntdq = 1u << 14;
+    return cpu_has_avx2() && system_saves_zmm() && has_all(cpu_leaf(7).ebx, f | dq | bw | vl) &&
+           has_all(cpu_leaf(7).ecx, vbmi | vbmi2 | vpopcntdq);
 #endif
 }
 

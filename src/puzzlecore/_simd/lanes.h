@@ -5,7 +5,7 @@
  * room; only the first `mask_count` items mean anything. Nothing needs to be aligned.
  * `but(a, b)` is a & ~b. */
 #pragma once
-#include "scalar.h"
+#include "bits.h"
 
 typedef unsigned Mask;
 

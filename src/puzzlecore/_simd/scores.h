@@ -3,7 +3,7 @@
  * The width is the same on every instruction set, so that tables have one layout.
  * Nothing needs to be aligned. */
 #pragma once
-#include "scalar.h"
+#include "compiler.h"
 
 enum { SCORE_LANES = 8 };
 

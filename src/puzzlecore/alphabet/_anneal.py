@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from puzzlecore._arguments import Rng, non_negative, quoted, seed_of, whole_number
+from puzzlecore._public import public
 from puzzlecore._run import Options, run, stored_parameters
 from puzzlecore._run.job import Json
 from puzzlecore._run.options import Path, Progress
-from puzzlecore.alphabet._annealers import check_classic_fits
-from puzzlecore.alphabet._restarts import AnnealJob
-from puzzlecore.alphabet._schedule import NEVER, default_restarts, default_steps, schedule_for
+from puzzlecore.alphabet._annealing.annealers import check_classic_fits
+from puzzlecore.alphabet._annealing.restarts import AnnealJob
+from puzzlecore.alphabet._annealing.schedule import (
+    NEVER,
+    default_restarts,
+    default_steps,
+    schedule_for,
+)
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
@@ -19,6 +25,7 @@ if TYPE_CHECKING:
 METHODS = ("reinsert", "classic")
 
 
+@public
 @dataclass(frozen=True)
 class Annealed:
     """What `anneal` found.

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import Rng, seed_of, whole_number
+from puzzlecore._public import public
 from puzzlecore.alphabet._losses import ORDERS_ABREAST
 from puzzlecore.alphabet._words import Words, as_words
 
 
+@public
 @dataclass(frozen=True, eq=False, repr=False)
 class Profile:
     """The loss profiles of random orders.

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from puzzlecore._public import public
 from puzzlecore._run import Interrupted, Options, run
 from puzzlecore._run.cpus import usable_cpus
 from puzzlecore._run.job import Json, Standing
 from puzzlecore._run.options import MAX_WORKERS, Path, Progress
 from puzzlecore.alphabet._anneal import annealed, checked_request, plan_anneal
-from puzzlecore.alphabet._proof_job import MAX_ORDERS, ProveJob, Tally, order_at
+from puzzlecore.alphabet._proof.job import MAX_ORDERS, ProveJob, Tally, order_at
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ START_RESTARTS = 4  # A start that falls short by 1% costs the search only about
 START_SHARE = 0.5  # The most of a time limit that the annealer may take.
 
 
+@public
 @dataclass(frozen=True)
 class Proof:
     """The result of `prove`.

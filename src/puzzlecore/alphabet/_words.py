@@ -15,12 +15,14 @@ from numpy.typing import NDArray
 
 from puzzlecore._arguments import quoted
 from puzzlecore._errors import WordFileError
+from puzzlecore._public import public
 from puzzlecore.alphabet import _files
 from puzzlecore.alphabet._chains import Chains, build_chains
 from puzzlecore.alphabet._collect import Collected, batches_of, collect, counted, printable
 from puzzlecore.alphabet._spelling import Spelling
 
 
+@public
 class Words:
     """A list of distinct words, each of which some order keeps.
 
@@ -162,7 +164,13 @@ class Words:
         return hash((self.letters, len(self)))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_spelling": self._spelling, "_list": self._list}
+        return {"spelling": vars(self._spelling), "list": vars(self._list)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_list" in state:  # The first release pickled the private classes themselves.
+            state = {"spelling": vars(state["_spelling"]), "list": vars(state["_list"])}
+        self._spelling = Spelling(**state["spelling"])
+        self._list = Collected(**state["list"])
 
     @property
     def letters(self) -> str:

@@ -3,25 +3,26 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from puzzlecore.queens._count import count
+from puzzlecore.queens._counting.count import count
 
 __all__ = ["Board", "Estimate", "Solutions", "count", "estimate", "solutions", "solve", "trace"]
 
 if TYPE_CHECKING:
     from puzzlecore.queens._board import Board
-    from puzzlecore.queens._estimate import Estimate, estimate
-    from puzzlecore.queens._solutions import Solutions, solutions, trace
-    from puzzlecore.queens._solve import solve
+    from puzzlecore.queens._counting.estimate import estimate
+    from puzzlecore.queens._estimate import Estimate
+    from puzzlecore.queens._search.solutions import Solutions, solutions, trace
+    from puzzlecore.queens._search.solve import solve
 else:
     # A small count is over sooner than these modules load, so they wait until they are used.
     _HOMES = {
         "Board": "_board",
         "Estimate": "_estimate",
-        "estimate": "_estimate",
-        "Solutions": "_solutions",
-        "solutions": "_solutions",
-        "trace": "_solutions",
-        "solve": "_solve",
+        "estimate": "_counting.estimate",
+        "Solutions": "_search.solutions",
+        "solutions": "_search.solutions",
+        "trace": "_search.solutions",
+        "solve": "_search.solve",
     }
 
     def __getattr__(name):

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Self, SupportsIndex
 
 from puzzlecore._arguments import quoted, whole_number
+from puzzlecore._public import public
 from puzzlecore.queens import _drawing
 from puzzlecore.queens._attacks import attacks
 
@@ -13,6 +14,7 @@ _LONGEST_REPR = 100  # In queens.
 _REPR_ENDS = 5
 
 
+@public
 class Board(tuple[int, ...]):
     """A tuple of columns: ``board[row]`` is where that row's queen stands, counting from 0.
 

@@ -1,0 +1,1 @@
+"""The annealers, and the job that runs them."""

@@ -1,0 +1,1 @@
+"""The exact search, and the job that runs it. docs/proof.md explains it."""

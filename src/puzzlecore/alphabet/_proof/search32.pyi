@@ -1,0 +1,17 @@
+from puzzlecore.alphabet._proof.plan import Plan
+
+class Search:
+    def __init__(self, plan: Plan) -> None: ...
+    def child_bounds(self, path: bytes) -> list[int]: ...
+    def advance(
+        self,
+        path: bytearray,
+        fixed: int,
+        need: int,
+        last_tie: bytes | None,
+        effort: int,
+        stop: bytearray,
+    ) -> int: ...
+
+EXHAUSTED: int
+PAUSED: int

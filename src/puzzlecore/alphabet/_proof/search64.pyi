@@ -1,0 +1,1 @@
+from puzzlecore.alphabet._proof.search32 import Search as Search

@@ -1,0 +1,1 @@
+"""Counting: the methods, their units, and the jobs that run them."""

@@ -1,0 +1,1 @@
+"""The half-board join. docs/join.md explains it."""

@@ -1,0 +1,1 @@
+"""Finding boards: the stream, its batches, and `solve`."""

@@ -1,0 +1,84 @@
+"""The search behind the lazy stream, and the solutions that it has found.
+
+It works in short slices and keeps the GIL. So each call is atomic: neither another thread nor
+Ctrl-C can come between finding a board and storing it, and no lock is needed.
+"""
+
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from libc.string cimport memcpy
+
+include "walk.pxi"
+
+
+cdef enum:
+    SLICE_STEPS = 1 << 17  # About a millisecond, well below the interpreter's own time slice.
+
+
+cdef class Search:
+    cdef Walk walk
+    cdef bint unique
+    cdef uint8_t* cache
+    cdef Py_ssize_t capacity
+    cdef readonly Py_ssize_t found
+    cdef readonly uint64_t steps
+    cdef readonly bint exhausted
+
+    def __cinit__(self, list allowed not None, bint unique):
+        start_walk(&self.walk, allowed)
+        self.unique = unique
+        self.make_room()
+        self.found = self.walk.n == 0  # The empty board is a solution before any step.
+
+    def __dealloc__(self):
+        PyMem_Free(self.cache)
+
+    cdef int make_room(self) except -1:
+        if self.found < self.capacity:
+            return 0
+        cdef Py_ssize_t capacity = self.found + self.found // 8 + 16
+        cdef void* cache = PyMem_Realloc(self.cache, <size_t>capacity * self.walk.n)
+        if not cache:
+            raise MemoryError
+        self.cache, self.capacity = <uint8_t*>cache, capacity
+        return 0
+
+    def advance(self, wanted):
+        """Search until so many solutions are found, or for one slice."""
+        cdef Walk* walk = &self.walk
+        cdef Py_ssize_t enough = min(wanted, PY_SSIZE_T_MAX)
+        cdef int _
+        self.make_room()
+        for _ in range(SLICE_STEPS):
+            if self.found >= enough:
+                return
+            if not step(walk):
+                self.exhausted = True
+                return
+            self.steps += 1
+            if walk.placed == walk.n and (not self.unique or leads_its_class(walk.columns, walk.n)):
+                memcpy(self.cache + self.found * walk.n, walk.columns, walk.n)
+                self.found += 1
+                self.make_room()
+
+    def columns(self, Py_ssize_t index):
+        if not 0 <= index < self.found:
+            raise IndexError(index)
+        return (self.cache + index * self.walk.n)[:self.walk.n]
+
+
+cdef class Trace:
+    """The partial board after each step."""
+
+    cdef Walk walk
+
+    def __cinit__(self, list allowed not None):
+        start_walk(&self.walk, allowed)
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if not step(&self.walk):
+            raise StopIteration
+        return tuple(self.walk.columns[:self.walk.placed])
