@@ -23,6 +23,9 @@ VECTOR_KERNELS = [
     "puzzlecore.alphabet._proof.search64",
 ]
 
+# Cython's support for memoryviews, built once: a copy in each kernel would double the build's time.
+SHARED_RUNTIME = "puzzlecore._cython_runtime"
+
 SOURCE = Path("src")
 SIMD = SOURCE / "puzzlecore" / "_simd"
 GENERATED = Path("build") / "kernels"
@@ -69,7 +72,9 @@ def extension(name: str, source: Path, simd: str) -> Extension:
 
 
 def extensions() -> list[Extension]:
-    found = []
+    runtime = Path("build") / "c" / "_cython_runtime.c"
+    found = [extension(SHARED_RUNTIME, runtime, "portable")]
+    runtime.parent.mkdir(parents=True, exist_ok=True)
     GENERATED.mkdir(parents=True, exist_ok=True)
     for source in sorted(SOURCE.rglob("*.pyx")):
         relative = source.relative_to(SOURCE)
@@ -94,7 +99,9 @@ def build(modules: list[Extension]) -> None:
             build_dir="build/c",
             include_path=[SOURCE.as_posix()],
             nthreads=os.cpu_count() or 0,
+            shared_utility_qualified_name=SHARED_RUNTIME,
             compiler_directives={
+                "binding": False,
                 "language_level": 3,
                 "boundscheck": checked,
                 "initializedcheck": checked,
