@@ -9,11 +9,13 @@ import io
 import itertools
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from puzzlecore._arguments import quoted
+from puzzlecore._arguments import quoted, whole_number
 from puzzlecore.queens._board import LARGEST_BOARD, Board, unchecked_board
+from puzzlecore.queens._constraints import LARGEST_SEARCH, Square
 
 _LONGEST_RECORD = 16 * LARGEST_BOARD  # In characters.
 _LONGEST_NUMBER = 32
@@ -74,6 +76,33 @@ def read_boards(stream: io.BufferedReader) -> Iterator[Reading]:
         raise ValueError("the input holds no board")
     yield first
     yield from readings
+
+
+def open_input(name: str) -> io.BufferedReader:
+    if name == "-" and sys.stdin is None:
+        raise ValueError("standard input is closed; name a file")
+    return open(0, "rb", closefd=False) if name == "-" else open(name, "rb")
+
+
+def read_puzzle(stream: io.BufferedReader, n: int) -> tuple[list[Square], list[Square]]:
+    """The fixed and the blocked squares of a grid of n rows."""
+    whole_number("with --puzzle, n", n, 0, LARGEST_SEARCH)
+    rows: list[str] = []
+    line = 1
+    for line, text in _records(stream):
+        row = text.translate(_SEPARATORS).translate(_SQUARES).replace("X", "x")
+        if strange := row.strip("Qx."):
+            raise _fault(line, f"{quoted(strange)} is not a square of a puzzle: Q, x or .")
+        if len(row) != n:
+            raise _fault(line, f"this row has {len(row):,} squares, and N is {n}")
+        if len(rows) == n:
+            raise _fault(line, f"the puzzle has more than {n} rows")
+        rows.append(row)
+    if len(rows) < n:
+        raise _fault(line, f"the puzzle ends after {len(rows)} of its {n} rows")
+    squares = list(itertools.product(range(n), repeat=2))
+    fixed, blocked = ([(r, c) for r, c in squares if rows[r][c] == mark] for mark in "Qx")
+    return fixed, blocked
 
 
 def _boards(rows: Iterable[_Row]) -> Iterator[Reading]:

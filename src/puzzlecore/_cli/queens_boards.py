@@ -16,11 +16,11 @@ from puzzlecore._cli.common import (
     Commands,
     Parser,
     add_command,
-    add_constraints,
     integer,
     note,
     print_json,
 )
+from puzzlecore._cli.queens_constraints import add_constraints, constraints
 
 if TYPE_CHECKING:
     from puzzlecore.queens._search.listing import Run
@@ -136,6 +136,7 @@ def _list(args: argparse.Namespace) -> int:
 
     _refuse_two_forms(args)
     limit = _limit(args)
+    args.fixed, args.blocked = constraints(args)
     runs = listing(args.n, args.fixed, args.blocked, args.unique).runs()
     printed = False
     for text in _texts(_first(runs, limit, args.n), args):
@@ -166,6 +167,7 @@ def _solve(args: argparse.Namespace) -> int:
     from puzzlecore.queens._search.solve import solve
 
     _check_drawings(args)
+    args.fixed, args.blocked = constraints(args)
     board = solve(args.n, fixed=args.fixed, blocked=args.blocked, rng=args.seed)
     if board is not None and args.picture is not None:
         picture = png(board) if args.picture.lower().endswith(".png") else svg(board).encode()
