@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore.alphabet import _losses
+from puzzlecore.alphabet._scale import WHOLE, Scale
 
 _NO_CODE = 255
 
@@ -24,6 +25,7 @@ class Chains:
     codes: NDArray[np.uint8]  # Chain i is codes[starts[i]:starts[i + 1]], and repeats no letter.
     starts: NDArray[np.int64]
     weights: NDArray[np.int64]  # The total weight of the words that have each chain; may be 0.
+    scale: Scale = WHOLE  # The weights are in points.
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -36,7 +38,14 @@ class Chains:
         digest = hashlib.sha256(self.letters.encode() + b"\n")
         for part in (self.starts.astype("<i8"), self.weights.astype("<i8"), self.codes):
             digest.update(part.tobytes())
+        if self.scale.decimals:
+            digest.update(b"\n%d" % self.scale.decimals)
         return digest.hexdigest()
+
+    def parameters(self) -> dict[str, str | int]:
+        """What a job's parameters say of its words. `Scale.of` reads them."""
+        decimals = {"decimals": self.scale.decimals} if self.scale.decimals else {}
+        return {"words_sha256": self.digest(), **decimals}
 
     def kept(self, order: list[int]) -> NDArray[np.bool_]:
         """Which chains an order of codes keeps. Those with a letter that it lacks are lost."""

@@ -233,6 +233,10 @@ class Words:
         losses[in_list] = by_place[: len(codes)]
         return self._share(self._total - int(spellable.sum()) + np.cumsum(losses))
 
+    def _as_begun(self, parameters: Mapping[str, Any]) -> "Words":
+        """The list on which the job with these stored parameters goes on."""
+        return self
+
     @cached_property
     def _indexed_chains(self) -> tuple[Chains, NDArray[np.intp]]:
         return build_chains(self._list.weights, self._list.letters, self._spelling.show)
