@@ -1,0 +1,122 @@
+"""Words that an order must keep, as rules on which letter stands before which."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlecore._arguments import quoted
+from puzzlecore.alphabet._chains import Chains
+from puzzlecore.alphabet._spelling import MOST_LETTERS, Spelling, is_word
+from puzzlecore.alphabet._words import Words
+
+Keep: TypeAlias = str | Iterable[str]
+
+_WORDS_NAMED = 6  # In the message about a cycle.
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """What a search works on. Letters are codes of `chains`."""
+
+    chains: Chains  # The list's, and one of weight 0 for each letter that only `keep` has.
+    before: NDArray[np.bool_]  # At [a, b]: a must stand before b, directly or by way of others.
+
+    def __bool__(self) -> bool:
+        return bool(self.before.any())
+
+    def parameters(self) -> dict[str, str]:
+        """For a checkpoint: the pairs that no others imply. Without rules there is no key."""
+        direct = np.argwhere(self.before & ~(self.before @ self.before)).tolist()
+        return {"keep": " ".join(sorted(map(self.chains.spell, direct)))} if direct else {}
+
+    def obeying(self, order: Sequence[int]) -> list[int]:
+        """The order, but that each letter waits for those that must stand before it."""
+        waits_for = self.before.sum(axis=0)
+        waiting, placed = list(order), []
+        while waiting:
+            placed.append(next(code for code in waiting if not waits_for[code]))
+            waiting.remove(placed[-1])
+            waits_for -= self.before[placed[-1]]
+        return placed
+
+
+def checked_keep(keep: Keep) -> tuple[str, ...]:
+    """The checks that need no word list. A lone string is one word."""
+    if isinstance(keep, bytes) or not isinstance(keep, Iterable):
+        raise TypeError(f"keep must be a list of words, not {quoted(keep)}")
+    given = [keep] if isinstance(keep, str) else list(keep)
+    for word in given:
+        if not isinstance(word, str):
+            raise TypeError(f"a word to keep must be a string, not {quoted(word)}")
+        if not is_word(word.strip()):
+            raise ValueError(f"cannot keep {quoted(word)}: it must be one word, of letters only")
+    return tuple(str(word).strip() for word in given)
+
+
+def rules_of(words: Words, keep: Keep = ()) -> Rules:
+    """Raises ValueError, and names a cycle of letters, if no order keeps all of `keep`."""
+    spelling = words._spelling
+    spelled = {word: spelling.spell(word) for word in checked_keep(keep)}
+    asked_by: dict[tuple[str, str], str] = {}
+    for word, letters in spelled.items():
+        _check_alphabet(word, letters, spelling)
+        for first, second in pairwise(map(spelling.show, letters)):
+            if first != second:
+                asked_by.setdefault((first, second), word)
+    _check_for_cycle(asked_by)
+
+    chains = _with_letters(words._chains, set(map(spelling.show, "".join(spelled.values()))))
+    before = np.zeros((len(chains.letters),) * 2, np.bool_)
+    for first, second in asked_by:
+        before[chains.letters.index(first), chains.letters.index(second)] = True
+    for between in range(len(before)):
+        before[before[:, between]] |= before[between]
+    return Rules(chains, before)
+
+
+def _check_alphabet(word: str, letters: str, spelling: Spelling) -> None:
+    for letter in letters:
+        if spelling.alphabet is not None and letter not in spelling.alphabet:
+            raise ValueError(
+                f"cannot keep {quoted(word)}: {spelling.show(letter)} is not among the letters"
+            )
+
+
+def _check_for_cycle(asked_by: dict[tuple[str, str], str]) -> None:
+    graph: TopologicalSorter[str] = TopologicalSorter()
+    for first, second in asked_by:
+        graph.add(second, first)
+    try:
+        graph.prepare()
+    except CycleError as error:
+        cycle = error.args[1]
+        culprits = list(dict.fromkeys(quoted(asked_by[pair]) for pair in pairwise(cycle)))
+        if len(culprits) > _WORDS_NAMED:
+            culprits[_WORDS_NAMED - 1 :] = [f"{len(culprits) - _WORDS_NAMED + 1} more"]
+        raise ValueError(
+            f"no order keeps {' and '.join(culprits)}: "
+            f"the letters form a cycle, {' before '.join(cycle)}"
+        ) from None
+
+
+def _with_letters(chains: Chains, wanted: set[str]) -> Chains:
+    new = "".join(sorted(wanted - set(chains.letters)))
+    if not new:
+        return chains
+    size = len(chains.letters) + len(new)
+    if size > MOST_LETTERS:
+        raise ValueError(
+            f"with the words to keep there are {size:,} letters, and the limit is {MOST_LETTERS}"
+        )
+    return replace(
+        chains,
+        letters=chains.letters + new,
+        codes=np.append(chains.codes, np.arange(len(chains.letters), size, dtype=np.uint8)),
+        starts=np.append(chains.starts, chains.starts[-1] + 1 + np.arange(len(new))),
+        weights=np.append(chains.weights, np.zeros(len(new), np.int64)),
+    )
