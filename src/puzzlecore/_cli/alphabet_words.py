@@ -4,10 +4,11 @@ import argparse
 import os
 from typing import TYPE_CHECKING
 
-from puzzlecore._arguments import seed_of, whole_number
+from puzzlecore._arguments import whole_number
 from puzzlecore._cli.common import DONE, Commands, add_command, add_seed, integer, note, print_json
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
 from puzzlecore._cli.word_input import add_word_options, read_words, utf8
+from puzzlecore._seeds import seed_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

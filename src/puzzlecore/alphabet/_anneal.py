@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from puzzlecore._arguments import Rng, non_negative, quoted, seed_of, whole_number
+from puzzlecore._arguments import non_negative, quoted, whole_number
 from puzzlecore._public import public
 from puzzlecore._run import Options, run, stored_parameters
 from puzzlecore._run.job import Json
 from puzzlecore._run.options import Path, Progress
+from puzzlecore._seeds import Rng, seed_of
 from puzzlecore.alphabet._annealing.annealers import check_classic_fits
 from puzzlecore.alphabet._annealing.restarts import AnnealJob
 from puzzlecore.alphabet._annealing.schedule import (
@@ -17,6 +18,7 @@ from puzzlecore.alphabet._annealing.schedule import (
     default_steps,
     schedule_for,
 )
+from puzzlecore.alphabet._keep import Rules
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
@@ -177,3 +179,9 @@ def annealed(parameters: dict[str, Json], tally: Json) -> Annealed:
         hits=tally["hits"],
         steps=parameters["steps"],
     )
+
+
+def opening_job(words: Words, rules: Rules, restarts: int) -> AnnealJob:
+    """A few restarts from a fixed seed, which give the proof an order to beat."""
+    request = checked_request("reinsert", restarts, None, None, None, 0, Options())
+    return plan_anneal(words, request, None, Options())

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlecore._arguments import Rng, seed_of, whole_number
+from puzzlecore._arguments import whole_number
 from puzzlecore._public import public
+from puzzlecore._seeds import Rng, seed_of
 from puzzlecore.alphabet._losses import ORDERS_ABREAST
 from puzzlecore.alphabet._words import Words, as_words
 

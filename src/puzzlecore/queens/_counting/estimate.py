@@ -3,9 +3,10 @@
 import math
 import time
 
-from puzzlecore._arguments import Rng, non_negative, seed_of
+from puzzlecore._arguments import non_negative
 from puzzlecore._run import Options, run
 from puzzlecore._run.job import Job, Json, Outcome, Turn
+from puzzlecore._seeds import Rng, seed_of
 from puzzlecore.queens._counting.count import CountJob, plan_count
 from puzzlecore.queens._estimate import Estimate
 

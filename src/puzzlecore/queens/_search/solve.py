@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from puzzlecore._arguments import Rng, seed_of, whole_number
+from puzzlecore._arguments import whole_number
+from puzzlecore._seeds import Rng, seed_of
 from puzzlecore.queens._board import LARGEST_BOARD, Board, unchecked_board
 from puzzlecore.queens._constraints import (
     LARGEST_SEARCH,
