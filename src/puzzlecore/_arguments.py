@@ -15,6 +15,16 @@ def quoted(value: object) -> str:
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
 
 
+def printable(text: str) -> str:
+    """The text with each control code spelled out, so that a terminal does not obey it."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 unit" and "1,000 units"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def whole_number(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
     """The value as an int, if it is an integer of any type within the limits."""
     try:

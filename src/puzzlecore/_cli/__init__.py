@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 
 from puzzlecore import __version__
-from puzzlecore._cli.common import BAD_INPUT, DONE, INTERRUPTED, Parser, complain, note
+from puzzlecore._cli.common import BAD_INPUT, DONE, INTERRUPTED, TIMED_OUT, Parser, complain, note
 
 _GROUPS = {
     "queens": (
@@ -75,6 +75,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         cause = error.strerror or str(error)
         complain(f"{error.filename}: {cause}" if error.filename else cause)
+        if isinstance(error, TimeoutError) and error.errno is None:
+            return TIMED_OUT
         try:
             sys.stdout.flush()
         except OSError:

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeAlias
 
-from puzzlecore._arguments import quoted
+from puzzlecore._arguments import printable, quoted
 
-DONE, NO, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+DONE, NO, BAD_INPUT, TIMED_OUT, INTERRUPTED, OUTPUT_CLOSED = 0, 1, 2, 124, 130, 141
 
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
 
@@ -30,12 +30,17 @@ def add_command(
     handler: Callable[[argparse.Namespace], int],
     summary: str,
     example: str,
+    *,
+    streams: bool = False,
 ) -> Parser:
-    """A command with the options that all have. Its handler returns the exit status."""
+    """A command with the options that all have. Its handler returns the exit status.
+
+    One that `streams` has done its job when its reader has had enough.
+    """
     parser = commands.add_parser(
         name, help=summary, description=summary, epilog=f"example:\n  puzzlecore {example}"
     )
-    parser.set_defaults(handler=handler)
+    parser.set_defaults(handler=handler, streams=streams)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--quiet", action="store_true", help="no notes and no progress bar")
     return parser
@@ -96,5 +101,4 @@ def note(args: argparse.Namespace, text: str) -> None:
 
 def complain(text: str) -> None:
     """Say what went wrong, even under --quiet, with no control code from a name or a file."""
-    safe = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
-    print(f"puzzlecore: {safe}", file=sys.stderr)
+    print(f"puzzlecore: {printable(text)}", file=sys.stderr)

@@ -2,10 +2,12 @@
 
 import argparse
 import importlib
+import io
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from puzzlecore._cli.common import Parser
+from puzzlecore._run.files import check_writable, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,12 +31,7 @@ def check_plot(args: argparse.Namespace) -> None:
     if path.suffix.lower() not in _SUFFIXES:
         raise ValueError(f"--plot writes PNG or SVG, so {args.plot} must end in .png or .svg")
     importlib.import_module("puzzlecore.plot")  # Its ImportError names the extra.
-    try:
-        path.open("xb").close()
-    except FileExistsError:
-        path.open("ab").close()
-    else:
-        path.unlink()
+    check_writable(args.plot)
 
 
 def save_plot(args: argparse.Namespace, draw: Callable[["Axes"], object]) -> None:
@@ -45,4 +42,6 @@ def save_plot(args: argparse.Namespace, draw: Callable[["Axes"], object]) -> Non
 
     figure = Figure(figsize=_INCHES, dpi=_DOTS_PER_INCH, layout="constrained")
     draw(figure.add_subplot())
-    figure.savefig(args.plot)
+    drawn = io.BytesIO()
+    figure.savefig(drawn, format=args.plot[-3:].lower())
+    write_whole(args.plot, drawn.getvalue())

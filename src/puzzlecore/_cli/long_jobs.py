@@ -10,9 +10,9 @@ from typing import NoReturn
 
 from puzzlecore._arguments import quoted
 from puzzlecore._cli.common import Parser, integer, note, print_json
-from puzzlecore._run import Interrupted, Options, run
+from puzzlecore._run import Interrupted, Options, run_interruptibly
 from puzzlecore._run.job import Job, Standing
-from puzzlecore._run.options import Shard
+from puzzlecore._run.options import SetUp, Shard
 
 MAX_SHARDS = 1_000_000
 
@@ -54,7 +54,9 @@ def run_options(args: argparse.Namespace) -> Options:
     return options._replace(shard=args.shard)
 
 
-def run_job(args: argparse.Namespace, job: Job, options: Options) -> Standing | None:
+def run_job(
+    args: argparse.Namespace, job: Job, options: Options, set_up: SetUp | None = None
+) -> Standing | None:
     """Run the job. A shard gives None, since its tally is no result."""
     is_shard = options.shard.parts > 1
     with ExitStack() as stack:
@@ -64,7 +66,7 @@ def run_job(args: argparse.Namespace, job: Job, options: Options) -> Standing | 
             options = options._replace(executor=stack.enter_context(dask_executor(args.dask)))
         stack.enter_context(_sigterm_as_interrupt())
         try:
-            standing = run(job, options)
+            standing = run_interruptibly(job, options, set_up)
         except Interrupted as interrupt:
             if interrupt.saved:
                 note(args, f"interrupted; saved to {args.checkpoint}; the same command goes on")

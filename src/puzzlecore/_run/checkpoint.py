@@ -76,7 +76,7 @@ class Checkpoint:
     def resume(self) -> Ledger:
         """The file's ledger, or a new one. Writes at once, so that a bad path costs no work."""
         record = read_if_present(self._name) or self._blank
-        difference = record.difference(self._blank)
+        difference = record.difference(self._blank, type(self._job))
         if record.shard != self._blank.shard:
             difference = difference or f"it is shard {record.shard}, not {self._blank.shard}"
         if difference:

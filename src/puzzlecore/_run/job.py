@@ -1,6 +1,7 @@
 """What a long job is: numbered, independent units, and a way to combine their results."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 # Tallies and paused states go into checkpoints, so they hold only what JSON gives back unchanged:
@@ -33,6 +34,17 @@ class Standing(NamedTuple):
     first_open: int  # Every unit before this one is finished.
     paused: dict[int, Json]  # By unit.
     seconds: float  # Wall time, with that of the runs that it resumed.
+    done: int = 0  # How many units the tally holds.
+
+
+class Summary(NamedTuple):
+    """What a user may be told of a job that is under way. Each is None if it is not known."""
+
+    tally: int | None = None  # The sum so far of a job that adds up,
+    divisor: int | None = None  # and what the whole sum is divided by.
+    order: str | None = None  # The best so far of a job that searches,
+    score: float | None = None  # its score,
+    bound: float | None = None  # and the most that the units of this shard can hold.
 
 
 class Interrupted(KeyboardInterrupt):
@@ -51,6 +63,12 @@ class Job(ABC):
     scheme: str  # Names the numbering of units and the meaning of tallies. Fixed once released.
     units: int | None  # None when the job goes on until it is stopped.
     quick = False  # Over so soon that starting a thread would cost more than it saves.
+    evenly_paced: ClassVar[bool] = True  # The pace of the units so far predicts that of the rest.
+    worker_bytes = 0  # The most memory that one thread in `work` needs.
+    # The parameter that equals `units`, if a checkpoint may go on with a greater one. No unit and
+    # no tally may depend on it.
+    extended_by: ClassVar[str | None] = None
+    hashed: ClassVar[Mapping[str, str]] = {}  # What messages call the parameters that are hashes.
 
     @abstractmethod
     def parameters(self) -> dict[str, Json]:
@@ -77,3 +95,21 @@ class Job(ABC):
         on how units were batched.
         """
         return False
+
+    def release(self) -> None:
+        """Free the memory kept for later batches. Other threads may be in `work` meanwhile."""
+        return
+
+    @classmethod
+    def summary(cls, parameters: dict[str, Json], standing: Standing) -> Summary:
+        """From what a checkpoint holds, and quickly."""
+        return Summary()
+
+    def live_summary(self, standing: Standing) -> Summary:
+        """For a job that knows more than its checkpoint. Other threads are in `work` meanwhile."""
+        return self.summary(self.parameters(), standing)
+
+    @classmethod
+    def agree(cls, first: Json, second: Json) -> bool | None:
+        """Whether two runs' tallies of the same units can both be right. None if nothing shows."""
+        return bool(first == second)

@@ -101,7 +101,7 @@ class Ledger:
     def standing(self, seconds: float) -> Standing:
         first_open = self._shard.unit(self._leading().stop)
         if self.complete:
-            return Standing(self.so_far, True, first_open, {}, seconds)
+            return Standing(self.so_far, True, first_open, {}, seconds, self._leading().stop)
         tally = reduce(self._job.combine, [piece.tally for piece in self.pieces], self._job.empty())
         paused = {self._shard.unit(position): state for position, state in self.paused.items()}
-        return Standing(tally, False, first_open, paused, seconds)
+        return Standing(tally, False, first_open, paused, seconds, self.done)

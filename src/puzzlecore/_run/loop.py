@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from puzzlecore._errors import CheckpointError
 from puzzlecore._run.job import Interrupted, Job, Standing, Turn
 from puzzlecore._run.ledger import Ledger
-from puzzlecore._run.options import Options
+from puzzlecore._run.options import Options, SetUp
 from puzzlecore._run.progress import reporter
 
 if TYPE_CHECKING:
@@ -27,8 +27,10 @@ POLL_SECONDS = 0.1
 BATCH_GROWTH = 4  # A few quick units say little of the next ones, so batches grow by steps.
 
 
-def run_job(job: Job, options: Options) -> Standing:
+def run_job(job: Job, options: Options, set_up: SetUp | None) -> Standing:
     if job.quick and options._replace(workers=None) == Options():
+        if set_up:
+            set_up()
         return _run_here(job)
     with ExitStack() as stack:
         checkpoint = None
@@ -38,9 +40,21 @@ def run_job(job: Job, options: Options) -> Standing:
 
             checkpoint = stack.enter_context(Checkpoint(options.checkpoint, job, options.shard))
             ledger = checkpoint.resume()
+        if set_up and not ledger.complete:
+            started = time.monotonic()
+            try:
+                set_up()
+            except KeyboardInterrupt:
+                raise Interrupted(ledger.standing(0.0), checkpoint is not None) from None
+            if options.time_limit is not None:
+                left = max(0.0, options.time_limit - (time.monotonic() - started))
+                options = options._replace(time_limit=left)
         workers = _workers_for(job, options)
         stack.callback(workers.close)
-        return _Run(ledger, workers, checkpoint, options).watch()
+        standing = _Run(ledger, workers, checkpoint, options).watch()
+    if options.on_best and (best := job.live_summary(standing)).order is not None:
+        options.on_best(best.order, best.score)
+    return standing
 
 
 def _run_here(job: Job) -> Standing:

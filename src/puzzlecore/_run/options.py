@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from puzzlecore._arguments import non_negative, quoted, whole_number
 from puzzlecore._errors import CheckpointError
@@ -11,9 +11,12 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Progress: TypeAlias = bool | Callable[[int, int | None], object]
+OnBest: TypeAlias = Callable[[str, Any], object]
+SetUp: TypeAlias = Callable[[], object]
 Path: TypeAlias = str | os.PathLike[str]
 
 MAX_WORKERS = 1 << 16
+MAX_SHARDS = 1 << 62  # No job has more units.
 
 
 class Shard(NamedTuple):
@@ -39,6 +42,7 @@ class Options(NamedTuple):
     progress: Progress = False
     time_limit: float | None = None
     shard: Shard = Shard()
+    on_best: OnBest | None = None
 
     @classmethod
     def checked(
@@ -49,6 +53,8 @@ class Options(NamedTuple):
         checkpoint: Path | None = None,
         progress: Progress = False,
         time_limit: float | None = None,
+        shard: tuple[int, int] | None = None,
+        on_best: OnBest | None = None,
     ) -> "Options":
         if workers is not None:
             workers = whole_number("workers", workers, 1, MAX_WORKERS)
@@ -70,4 +76,33 @@ class Options(NamedTuple):
             raise TypeError(f"progress must be True, False or a callable, not {quoted(progress)}")
         if time_limit is not None:
             time_limit = non_negative("the time limit", time_limit)
-        return cls(workers, executor, checkpoint, progress, time_limit)
+        part = Shard() if shard is None else _checked_shard(shard)
+        if shard is not None and checkpoint is None:
+            raise ValueError("shard needs a checkpoint, which is where its result goes")
+        if on_best is not None:
+            if not callable(on_best):
+                raise TypeError(f"on_best must be a callable, not {quoted(on_best)}")
+            on_best = _only_rises(on_best)
+        return cls(workers, executor, checkpoint, progress, time_limit, part, on_best)
+
+
+def _checked_shard(shard: Any) -> Shard:
+    try:
+        part, parts = [] if isinstance(shard, str | bytes | set | dict) else list(shard)
+    except (TypeError, ValueError):
+        raise TypeError(f"shard must be a pair (I, K), not {quoted(shard)}") from None
+    parts = whole_number("a shard's K", parts, 1, MAX_SHARDS)
+    return Shard(whole_number("a shard's I", part, 0, parts - 1), parts)
+
+
+def _only_rises(on_best: OnBest) -> OnBest:
+    """One filter for all the runs that a call makes."""
+    best = None
+
+    def offer(order: str, score: float) -> None:
+        nonlocal best
+        if best is None or score > best:
+            best = score
+            on_best(order, score)
+
+    return offer

@@ -28,7 +28,7 @@ class Record(NamedTuple):
     pieces: list[Piece]
     paused: list[tuple[int, Json]]
 
-    def difference(self, other: "Record") -> str | None:
+    def difference(self, other: "Record", job_type: type[Job]) -> str | None:
         """In what way the other record is of another job, if it is."""
         mine, theirs = (
             {"kind": record.kind, **record.parameters, "scheme": record.scheme}
@@ -37,8 +37,8 @@ class Record(NamedTuple):
         )
         for name in (*mine, *theirs):
             if mine.get(name) != theirs.get(name):
-                if name == "words_sha256":
-                    return "its word list differs"
+                if name in job_type.hashed:
+                    return f"its {job_type.hashed[name]} differs"
                 found, wanted = (ascii(side.get(name))[:60] for side in (mine, theirs))
                 return f"its {ascii(name)[1:-1]} is {found}, not {wanted}"
         return None

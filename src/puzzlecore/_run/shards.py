@@ -5,6 +5,7 @@ from itertools import islice
 
 from puzzlecore._errors import CheckpointError
 from puzzlecore._run.checkpoint import read
+from puzzlecore._run.job import Job
 from puzzlecore._run.ledger import Piece
 from puzzlecore._run.record import Record
 
@@ -17,7 +18,7 @@ def whole_job(paths: Sequence[str]) -> list[Record]:
     parts = records[0].shard.parts
     furthest: dict[int, tuple[str, Record]] = {}
     for path, record in zip(paths, records, strict=True):
-        difference = record.difference(records[0])
+        difference = record.difference(records[0], Job)  # type: ignore[type-abstract]
         if record.shard.parts != parts:
             difference = difference or f"it is one of {record.shard.parts} shards, not of {parts}"
         if difference:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from puzzlecore._public import public
-from puzzlecore._run import Interrupted, Options, run
+from puzzlecore._run import Interrupted, Options, run, run_interruptibly
 from puzzlecore._run.cpus import usable_cpus
 from puzzlecore._run.job import Json, Standing
 from puzzlecore._run.options import MAX_WORKERS, Path, Progress
@@ -121,7 +121,7 @@ def _anneal(job: ProveJob, words: Words, options: Options) -> None:
         job.start_from(annealed(annealing.settings, annealing.best_so_far(standing)).order)
 
     try:
-        offer(run(annealing, options))
+        offer(run_interruptibly(annealing, options))
     except Interrupted as interrupt:
         offer(interrupt.standing)
         raise KeyboardInterrupt from None  # Its standing is not that of a proof.

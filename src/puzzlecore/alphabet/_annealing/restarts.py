@@ -4,6 +4,7 @@ import hashlib
 import struct
 import time
 from collections.abc import Iterable
+from types import MappingProxyType
 from typing import Any
 
 from puzzlecore._run.job import Job, Json, Outcome, Standing, Turn
@@ -25,6 +26,8 @@ class AnnealJob(Job):
     """
 
     kind = "anneal"
+    hashed = MappingProxyType({"words_sha256": "word list"})
+    extended_by = "restarts"
 
     def __init__(self, chains: Chains, schedule: Schedule, settings: dict[str, Json]) -> None:
         self._chains, self._schedule, self.settings = chains, schedule, settings

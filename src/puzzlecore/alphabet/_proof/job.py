@@ -10,6 +10,7 @@ score well above the best, so that a run which is cut short has a bound to give.
 import time
 from collections.abc import Iterable
 from math import factorial
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
@@ -66,6 +67,8 @@ class ProveJob(Job):
     """`start` is any order. A good one saves time, and none changes the result."""
 
     kind = "prove"
+    hashed = MappingProxyType({"words_sha256": "word list"})
+    evenly_paced = False
     scheme = "insertion-1"
 
     def __init__(self, chains: Chains, all_orders: bool, start: str | None = None) -> None:
