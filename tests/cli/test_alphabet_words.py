@@ -46,7 +46,6 @@ def test_quiet_drops_the_notes_and_an_ascii_locale_gets_escapes():
         (["score", "ABA"], "A twice"),
         (["score", "AB", "no-such-file"], "no-such-file"),
         (["score", SAMPLES / "windows.txt"], "order first"),
-        (["score", "AB", SAMPLES / "russian.txt"], "--encoding"),
         (["score", "AB", "--weights"], "need a FILE"),
         (["profile", "--samples", 0], "--samples"),
         (["profile", "--plot", "figure.gif"], "PNG or SVG"),

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import warnings
 from typing import TYPE_CHECKING
 
 from puzzlecore._arguments import whole_number
@@ -50,14 +51,15 @@ def score(args: argparse.Namespace) -> int:
     Spelling.of(args.letters, args.fold_accents).letters_of(args.order, args.order)
     words = read_words(args)
     kept = words.kept(args.order) if args.kept else None
-    points = words.score(args.order) if kept is None else words._weight_of(kept)
+    with warnings.catch_warnings(action=None if kept is None else "ignore"):  # Warn only once.
+        score = words.score(args.order)
     if args.json:
-        result = {"order": words._shown(args.order), "score": points, "words": len(words)}
+        result = {"order": words._shown(args.order), "score": score, "words": len(words)}
         print_json(result if kept is None else {**result, "kept": kept})
     elif kept is None:
-        print(points)
+        print(score)
     else:
-        note(args, f"score {points:,}")
+        note(args, f"score {score:,}")
         print("".join(f"{word}\n" for word in kept), end="")
     return DONE
 

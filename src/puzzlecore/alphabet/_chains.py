@@ -1,13 +1,14 @@
 """A word list as the kernels see it: distinct chains of small integers, with weights."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlecore.alphabet import _losses
+from puzzlecore.alphabet import _losses, _sorting
+from puzzlecore.alphabet._packed import Packed
 from puzzlecore.alphabet._scale import WHOLE, Scale
 
 _NO_CODE = 255
@@ -76,43 +77,48 @@ class Chains:
 
     def having(self, codes: list[int]) -> NDArray[np.bool_]:
         """Which chains have one of these letters."""
-        return np.logical_or.reduceat(np.isin(self.codes, codes), self.starts[:-1])
+        is_one = self.codes.tobytes().translate(bytes(code in codes for code in range(256)))
+        return np.logical_or.reduceat(np.frombuffer(is_one, np.bool_), self.starts[:-1])
 
 
-def build_chains(
-    words: Mapping[str, int], letters: str, show: Callable[[str], str]
-) -> tuple[Chains, NDArray[np.intp]]:
-    """The chains of words that some order keeps, and the index of each word's chain.
+def build_chains(words: Packed, show: Callable[[str], str]) -> tuple[Chains, NDArray[np.int64]]:
+    """The chains of a list, and the index of each word's chain."""
+    size = len(words.letters)
+    # The letters' codes follow from the distinct chains, whose order follows from the codes.
+    text, first_ranks, counts = _sorted_once_each(_collapsed(words.text))
+    commonest = np.argsort(-counts[1 : size + 1], kind="stable")
+    recode = bytes.maketrans(bytes((commonest + 1).tolist()), bytes(range(1, size + 1)))
+    text, ranks, _ = _sorted_once_each(text.translate(recode))
+    chain_of_word = ranks[first_ranks]
 
-    `letters` has the words' letters in code-point order.
-    """
-    spelled = _collapsed(words, letters)
-    counts = np.bincount(np.frombuffer(b"".join(set(spelled)), np.uint8))
-    commonest = np.argsort(-counts, kind="stable")
-    recode = bytes.maketrans(bytes(commonest.tolist()), bytes(range(len(letters))))
-    spelled = [chain.translate(recode) for chain in spelled]
-
-    by_chain = sorted(range(len(spelled)), key=spelled.__getitem__)
-    ranked = np.array(spelled, dtype=object)[by_chain]
-    is_first = np.append(True, ranked[1:] != ranked[:-1])
-    chain_of_word = np.empty(len(spelled), np.intp)
-    chain_of_word[by_chain] = np.cumsum(is_first) - 1
-
-    distinct = ranked[is_first].tolist()
-    weights = np.fromiter(words.values(), np.int64, len(words))[by_chain]
+    starts = _starts(text)
+    starts -= np.arange(len(starts))
     chains = Chains(
-        letters="".join(show(letters[index]) for index in commonest),
-        codes=np.frombuffer(b"".join(distinct), np.uint8).copy(),
-        starts=np.cumsum([0, *map(len, distinct)], dtype=np.int64),
-        weights=np.add.reduceat(weights, np.flatnonzero(is_first)),
+        letters="".join(show(words.letters[index]) for index in commonest),
+        codes=np.frombuffer(text.replace(b"\0", b""), np.uint8) - np.uint8(1),
+        starts=starts,
+        weights=np.bincount(chain_of_word, words.points).astype(np.int64),  # Exact below 2**53.
+        scale=words.scale,
     )
     return chains, chain_of_word
 
 
-def _collapsed(words: Iterable[str], letters: str) -> list[bytes]:
-    """Each word's chain, as indexes into `letters`."""
-    index_of = np.full(ord(letters[-1]) + 1, _NO_CODE, np.uint8)
-    index_of[list(map(ord, letters))] = range(len(letters))
-    indexes = index_of[np.frombuffer("\n".join(words).encode("utf-32-le"), "<u4")]
-    single: NDArray[np.uint8] = indexes[np.append(True, indexes[1:] != indexes[:-1])]
-    return single.tobytes().split(bytes([_NO_CODE]))
+def _collapsed(text: bytes) -> bytes:
+    letters = np.frombuffer(text, np.uint8)
+    single: NDArray[np.uint8] = letters[np.append(True, letters[1:] != letters[:-1])]
+    return single.tobytes()
+
+
+def _starts(text: bytes) -> NDArray[np.int64]:
+    """Where each chain starts, and where the text ends."""
+    is_start = np.append(True, np.frombuffer(text, np.uint8) == 0)
+    return np.flatnonzero(is_start).astype(np.int64, copy=False)
+
+
+def _sorted_once_each(text: bytes) -> tuple[bytes, NDArray[np.int64], NDArray[np.int64]]:
+    """The text of the distinct chains, each chain's index there, and the count of each byte."""
+    starts = _starts(text)[:-1]
+    ranks, counts = np.empty_like(starts), np.zeros(256, np.int64)
+    chosen = np.empty(_sorting.rank(text, starts, ranks), np.int64)
+    chosen[ranks] = starts
+    return _sorting.gather(text, chosen, counts), ranks, counts

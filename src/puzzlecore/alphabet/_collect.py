@@ -1,16 +1,23 @@
 """Turn entries into the words of a list, within its limits, and say what was left out."""
 
+import math
+import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from puzzlecore._arguments import quoted, whole_number
-from puzzlecore._errors import WordFileError
-from puzzlecore.alphabet._sieve import Sieve
-from puzzlecore.alphabet._spelling import MOST_LETTERS, Spelling
+import numpy as np
+from numpy.typing import NDArray
 
-WEIGHT_LIMIT = 2**53
+from puzzlecore._arguments import counted, non_negative, printable, quoted, whole_number
+from puzzlecore._errors import WordFileError
+from puzzlecore.alphabet._packed import Packed, in_points, unpacked
+from puzzlecore.alphabet._scale import WEIGHT_LIMIT
+from puzzlecore.alphabet._sieve import Sieve
+from puzzlecore.alphabet._spelling import MOST_LETTERS, Spelling, has_forms
+
 BATCH_SIZE = 1 << 14  # Entries between two checks of the limits, and of Ctrl-C.
 _LONGEST_EXAMPLE = 30
 
@@ -18,6 +25,8 @@ _LONGEST_EXAMPLE = 30
 _CAUSES = {
     "other_characters": ("with other characters", "with other characters"),
     "other_letters": ("with other letters", "with other letters"),
+    "other_lengths": ("of another length", "of other lengths"),
+    "doubled_letters": ("with a doubled letter", "with a doubled letter"),
     "repeats": ("repeat", "repeats"),
     "never_kept": ("that no order keeps", "that no order keeps"),
 }
@@ -30,23 +39,49 @@ class Batch(NamedTuple):
     """Entries with no padding. Empty ones are passed over."""
 
     entries: list[str]
-    weights: list[int] | None = None
+    weights: list[float] | None = None
 
 
+class Rules(NamedTuple):
+    """Which entries are words."""
+
+    spelling: Spelling
+    first_spelling: Spelling  # That of the first release.
+    shortest: int
+    longest: int
+    strict: bool
+
+    @classmethod
+    def of(
+        cls,
+        letters: str | None = None,
+        fold_accents: bool = False,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        strict: bool = False,
+    ) -> "Rules":
+        shortest, longest = 0, sys.maxsize
+        if min_length is not None:
+            shortest = whole_number("the minimum length", min_length, 0, sys.maxsize)
+        if max_length is not None:
+            longest = min(whole_number("the maximum length", max_length, 1), sys.maxsize)
+        if shortest > longest:
+            raise ValueError(f"the minimum length, {shortest}, is above the maximum, {longest}")
+        spelling, first = (Spelling.of(letters, fold_accents, folds) for folds in (True, False))
+        return cls(spelling, first, shortest, longest, bool(strict))
+
+    def sieve(self, spelling: Spelling) -> Sieve:
+        return Sieve(spelling, self.shortest, self.longest, self.strict)
+
+
+# The first release's pickles name this class.
 @dataclass(frozen=True)
 class Collected:
-    weights: dict[str, int]
-    letters: str  # In lower case and code-point order.
+    spelling: Spelling
+    words: Packed
     skipped: dict[str, int]
     notes: tuple[str, ...]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def printable(text: str) -> str:
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    as_first_spelled: "Collected | None" = None  # For old checkpoints, if that is another list.
 
 
 def batches_of(words: Iterable[Any]) -> Iterator[Batch]:
@@ -58,31 +93,69 @@ def batches_of(words: Iterable[Any]) -> Iterator[Batch]:
                 raise TypeError(f"a word must be a string, not {quoted(word)}")
         weights = None
         if isinstance(words, Mapping):
-            weights = [whole_number(f"the weight of {quoted(word)}", words[word]) for word in given]
+            weights = [_checked_weight(word, words[word]) for word in given]
         # The sieve takes no subclass of str, such as NumPy's.
         yield Batch([str.__str__(word).strip() for word in given], weights)
 
 
-def collect(batches: Iterable[Batch], spelling: Spelling) -> Collected:
-    sieve = Sieve(spelling)
+def _checked_weight(word: str, weight: Any) -> float:
+    if not (type(weight) in (int, float) and 0 <= weight < math.inf):
+        weight = non_negative(f"the weight of {quoted(word)}", weight)
+    return float(min(weight, WEIGHT_LIMIT))
+
+
+def collect(batches: Iterable[Batch], rules: Rules) -> Collected:
+    sieve, first_sieve = rules.sieve(rules.spelling), None
     for batch in batches:
+        if first_sieve is None and has_forms("".join(batch.entries)):
+            first_sieve = rules.sieve(rules.first_spelling)
+            so_far = unpacked(sieve.words.spelled(), "".join(sieve.letters))
+            first_sieve.add(list(so_far), _weights(sieve).tolist())
+        if first_sieve is not None:
+            first_sieve.add(*batch)
         sieve.add(*batch)
-        if len(sieve.letters) > MOST_LETTERS:
-            raise WordFileError(
-                f"the words have {len(sieve.letters):,} letters or more, and the limit is "
-                f"{MOST_LETTERS}; name the alphabet with --letters, or try --fold-accents"
-            )
+        _check_letters(sieve)
+    collected = _collected(sieve, rules.spelling)
+    if first_sieve is not None:
+        with suppress(WordFileError):  # Then no checkpoint was begun on it.
+            _check_letters(first_sieve)
+            first = _collected(first_sieve, rules.first_spelling)
+            return replace(collected, as_first_spelled=first)
+    return collected
+
+
+def _check_letters(sieve: Sieve) -> None:
+    if len(sieve.letters) > MOST_LETTERS:
+        folded = set("".join(map(Spelling(fold_accents=True).spell, sieve.letters)))
+        raise WordFileError(
+            f"the words have {len(sieve.letters):,} letters or more, and the limit is "
+            f"{MOST_LETTERS}; name an alphabet of no more with --letters"
+            + (", or try --fold-accents" if len(folded) <= MOST_LETTERS else "")
+        )
+
+
+def _weights(sieve: Sieve) -> NDArray[np.float64]:
+    weights = np.empty(len(sieve.words))
+    sieve.words.write_weights(weights)
+    return weights
+
+
+def _collected(sieve: Sieve, spelling: Spelling) -> Collected:
     skipped = {cause: count for cause in _CAUSES if (count := getattr(sieve, cause))}
     left_out = _left_out(skipped, sieve.examples)
     if not sieve.words:
         raise WordFileError(f"no usable word{left_out or ': the list is empty'}")
-    if sum(sieve.words.values()) >= WEIGHT_LIMIT:
-        raise WordFileError(f"the weights must add up to less than 2^53 ({WEIGHT_LIMIT:,})")
-    size = f"{counted(len(sieve.words), 'word')}, {counted(len(sieve.letters), 'letter')}"
-    notes = [size + left_out]
+    points, scale, is_rounded = in_points(_weights(sieve))
+    letters = "".join(sorted(sieve.letters))
+    renumber = bytes([0, *(letters.index(letter) + 1 for letter in sieve.letters)]).ljust(256)
+    words = Packed(letters, sieve.words.spelled().translate(renumber), points, scale)
+
+    notes = [f"{counted(len(words), 'word')}, {counted(len(letters), 'letter')}{left_out}"]
+    if is_rounded:
+        notes.append(f"the weights were rounded to {counted(scale.decimals, 'decimal')}")
     if sieve.mixes_dotted_and_dotless and not spelling.dotless:
         notes.append(_DOTLESS_NOTE)
-    return Collected(sieve.words, "".join(sorted(sieve.letters)), skipped, tuple(notes))
+    return Collected(spelling, words, skipped, tuple(notes))
 
 
 def _left_out(skipped: dict[str, int], examples: dict[str, str]) -> str:

@@ -24,7 +24,7 @@ class Scale(NamedTuple):
 
     def points(self, score: float) -> int:
         """The fewest points that have at least this score."""
-        points = math.ceil(Fraction(score) * 10**self.decimals)
+        points: int = math.ceil(Fraction(score) * 10**self.decimals)
         # The float 0.1 is a little more than a tenth, and is still the score of one point in ten.
         return (
             points - 1 if 0 < points <= WEIGHT_LIMIT and self.score(points - 1) >= score else points

@@ -1,14 +1,16 @@
+from puzzlecore.alphabet._lexicon import Lexicon
 from puzzlecore.alphabet._spelling import Spelling
 
 class Sieve:
-    words: dict[str, int]
-    letters: set[str]
+    words: Lexicon
     examples: dict[str, str]
+    letters: list[str]
     other_characters: int
     other_letters: int
+    other_lengths: int
+    doubled_letters: int
     repeats: int
     never_kept: int
-    def __init__(self, spelling: Spelling) -> None: ...
-    @property
-    def mixes_dotted_and_dotless(self) -> bool: ...
-    def add(self, entries: list[str], weights: list[int] | None) -> None: ...
+    mixes_dotted_and_dotless: bool
+    def __init__(self, spelling: Spelling, shortest: int, longest: int, strict: bool) -> None: ...
+    def add(self, entries: list[str], weights: list[float] | None) -> None: ...

@@ -1,4 +1,4 @@
-"""Sort entries into words and the rest, without making a string of one that is left out.
+"""Sort entries into words and the rest, without making a string of any.
 
 Nine words in ten of a large list have a letter that returns. Spelling each through a table, and
 remembering only a hash of those, keeps both time and memory near those of the words that remain.
@@ -6,9 +6,10 @@ remembering only a hash of those, keeps both time and memory near those of the w
 
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
-from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
+
+from puzzlecore.alphabet._lexicon cimport Lexicon
 
 from unicodedata import category
 
@@ -24,11 +25,12 @@ cdef enum Trait:
     TURKISH = 16
     CAPITAL_I = 32
     RETURNS = 64  # Of an entry only: a letter comes back after another.
+    DOUBLES = 128  # Of an entry only: a letter stands twice in a row.
 
 cdef struct Character:
     uint32_t letter
     uint16_t traits
-    uint16_t in_list  # As a letter: whether a word that remains has it.
+    uint8_t number  # As a letter: its place from 1 in `letters`, or 0.
     uint64_t last_word  # As a letter: the number of the last word that had it.
 
 
@@ -104,17 +106,21 @@ cdef class Sieve:
     cdef size_t character_count
     cdef uint32_t* word
     cdef Py_ssize_t length, room
+    cdef Py_ssize_t shortest, longest
+    cdef bint strict
     cdef uint64_t word_number
     cdef uint32_t traits_met
     cdef HashSet never_kept_hashes
-    cdef readonly dict words, examples
-    cdef readonly set letters
-    cdef readonly Py_ssize_t other_characters, other_letters
+    cdef readonly Lexicon words
+    cdef readonly dict examples
+    cdef readonly list letters  # As they came. Past 255 of them, `words` is of no use.
+    cdef readonly Py_ssize_t other_characters, other_letters, other_lengths, doubled_letters
     cdef Py_ssize_t repeated_words
 
-    def __cinit__(self, spelling):
-        self.spelling = spelling
-        self.words, self.examples, self.letters = {}, {}, set()
+    def __cinit__(self, spelling, Py_ssize_t shortest, Py_ssize_t longest, bint strict):
+        self.spelling, self.shortest, self.longest = spelling, shortest, longest
+        self.strict = strict
+        self.words, self.examples, self.letters = Lexicon(), {}, []
         self.never_kept_hashes = HashSet()
 
     def __dealloc__(self):
@@ -147,37 +153,38 @@ cdef class Sieve:
         self.traits_met |= traits
         if traits & JOINS:
             traits = self.spell(self.spelling.spell(entry))
-        if traits & NOT_LETTER or (self.length == 0 and len(entry) > 0):
+        if len(entry) == 0:
+            return 0
+        if traits & NOT_LETTER or self.length == 0:
             self.other_characters += 1
             self.remember("other_characters", self.other_characters, entry)
         elif traits & NOT_IN_ALPHABET:
             self.other_letters += 1
             self.remember("other_letters", self.other_letters, entry)
+        elif not self.shortest <= self.length <= self.longest:
+            self.other_lengths += 1
         elif traits & RETURNS:
             self.never_kept_hashes.add(self.hash())
-        elif self.length > 0:
+        elif self.strict and traits & DOUBLES:
+            self.doubled_letters += 1
+        else:
             self.keep(weight)
         return 0
 
     cdef int keep(self, weight) except -1:
-        word = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, self.word, self.length)
-        if word not in self.words:
-            self.words[word] = 1 if weight is None else weight
-            self.note_letters()
-            return 0
-        self.repeated_words += 1
-        if weight is not None:
-            self.words[word] += weight
-        return 0
-
-    cdef int note_letters(self) except -1:
-        cdef Py_ssize_t at
+        """Overwrites `word` with the numbers of its letters."""
+        cdef uint64_t hash = self.hash()
+        cdef uint8_t* numbers = <uint8_t*>self.word
         cdef Character* letter
+        cdef Py_ssize_t at
         for at in range(self.length):
             letter = &self.characters[self.word[at]]
-            if not letter.in_list:
-                letter.in_list = True
-                self.letters.add(chr(self.word[at]))
+            if letter.number == 0:
+                self.letters.append(chr(self.word[at]))
+                letter.number = <uint8_t>min(len(self.letters), 255)
+            numbers[at] = letter.number
+        numbers[self.length] = 0
+        self.repeated_words += not self.words.add(numbers, self.length + 1, hash, weight)
         return 0
 
     cdef int remember(self, str cause, Py_ssize_t count, str entry) except -1:
@@ -191,7 +198,7 @@ cdef class Sieve:
         cdef Character* character
         cdef Character* letter
         cdef uint32_t previous = 0, traits = KNOWN
-        cdef int returns = False
+        cdef int returns = False, doubles = False
         cdef Py_ssize_t length = 0
         self.make_room(len(entry))
         self.word_number += 1
@@ -204,10 +211,11 @@ cdef class Sieve:
             length += 1
             letter = &self.characters[character.letter]
             returns |= (character.letter != previous) & (letter.last_word == self.word_number)
+            doubles |= character.letter == previous
             letter.last_word = self.word_number
             previous = character.letter
         self.length = length
-        return traits | (RETURNS if returns else 0)
+        return traits | (RETURNS if returns else 0) | (DOUBLES if doubles else 0)
 
     cdef int make_room(self, Py_ssize_t length) except -1:
         cdef uint32_t* word

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
 
 from puzzlecore._arguments import quoted
 
@@ -16,17 +18,40 @@ _ACCENTS = re.compile(
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u064b-\u065f\u0670]"
 )
 
+# Soft hyphens and zero-width joiners only shape a word, and Hebrew's finals only shape a letter.
+_INVISIBLE = "\xad\u200c\u200d"
+_PLAIN_FORMS = dict(zip("ךםןףץ", "כמנפצ", strict=True))
+_DROP_INVISIBLE = str.maketrans("", "", _INVISIBLE)
+_TO_PLAIN_FORMS = str.maketrans(_PLAIN_FORMS)
+# The last are the finals with a dot, which normalising takes apart.
+_FORMS = (*_INVISIBLE, *_PLAIN_FORMS, "\ufb3a", "\ufb43")
+_ANY_FORM = re.compile(f"[{''.join(_FORMS)}]")
+
+_QUICK_TO_NORMALISE = 256  # unicodedata sorts a run of marks by insertion, in quadratic time.
+
 
 def is_letter(char: str) -> bool:
     return unicodedata.category(char)[0] in "LM"
 
 
 def is_word(text: str) -> bool:
-    return text.isalpha() or (text != "" and all(map(is_letter, text)))
+    if text.isalpha() or text.isascii():
+        return text.isalpha()
+    visible = text.translate(_DROP_INVISIBLE)
+    return visible != "" and all(map(is_letter, visible))
 
 
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+def has_forms(text: str) -> bool:
+    """Whether `Spelling.folds_forms` may make a difference to the text."""
+    return any(form in text for form in _FORMS)
+
+
+def normalised(text: str, form: Literal["NFC", "NFD"] = "NFC") -> str:
+    if len(text) > _QUICK_TO_NORMALISE and not unicodedata.is_normalized("NFD", text):
+        chars = "".join([unicodedata.normalize("NFD", char) for char in text])
+        runs = groupby(chars, lambda char: unicodedata.combining(char) > 0)
+        text = "".join(["".join(sorted(run, key=unicodedata.combining)) for _, run in runs])
+    return unicodedata.normalize(form, text)
 
 
 @dataclass(frozen=True)
@@ -36,33 +61,36 @@ class Spelling:
     alphabet: frozenset[str] | None = None  # In lower case. None allows every letter.
     fold_accents: bool = False
     dotless: bool = False  # Whether I is the capital of ı, as in Turkish.
+    folds_forms: bool = True  # False for the checkpoints and pickles of the first release.
 
     @classmethod
-    def of(cls, letters: str | None, fold_accents: bool) -> "Spelling":
+    def of(cls, letters: str | None, fold_accents: bool, folds_forms: bool = True) -> "Spelling":
         if letters is None:
-            return cls(None, bool(fold_accents))
+            return cls(None, bool(fold_accents), False, folds_forms)
         if not isinstance(letters, str):
             raise TypeError(f"letters must be a string, such as 'abc', not {quoted(letters)}")
         if not is_word(letters):
             raise ValueError(f"letters must list each letter and no more, not {quoted(letters)}")
-        dotless = "ı" in letters or {"I", "İ"} <= set(_composed(letters))
-        rules = cls(None, bool(fold_accents), dotless)
+        dotless = "ı" in letters or {"I", "İ"} <= set(normalised(letters))
+        rules = cls(None, bool(fold_accents), dotless, folds_forms)
         # A mark may be a letter of its own or part of the one before it: allow both.
         alphabet = frozenset(rules.spell(letters) + "".join(map(rules.spell, letters)))
-        return cls(alphabet, rules.fold_accents, dotless)
+        return cls(alphabet, rules.fold_accents, dotless, folds_forms)
 
     def lower(self, text: str) -> str:
-        text = _composed(text).replace("İ", "i")
+        if self.folds_forms and _ANY_FORM.search(text):
+            text = normalised(text.translate(_DROP_INVISIBLE)).translate(_TO_PLAIN_FORMS)
+        text = normalised(text).replace("İ", "i")
         if self.dotless:
             text = text.replace("I", "ı")
         # Some small letters compose with a mark where their capitals do not.
-        return _composed(text.lower().replace("ς", "σ"))
+        return normalised(text.lower().replace("ς", "σ"))
 
     def spell(self, entry: str) -> str:
         """The entry as a list holds it."""
         word = self.lower(entry)
         if self.fold_accents:
-            return _composed(_ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+            return normalised(_ACCENTS.sub("", normalised(word, "NFD")))
         return word
 
     def show(self, letter: str) -> str:
@@ -81,7 +109,7 @@ class Spelling:
         for char in "".join(map(self.lower, order)):
             if not is_letter(char):
                 raise ValueError(f"the order has {quoted(char)}, which is not a letter")
-            if letters and char not in known and len(joined := _composed(letters[-1] + char)) == 1:
+            if letters and char not in known and len(joined := normalised(letters[-1] + char)) == 1:
                 letters[-1] = joined
             else:
                 letters.append(char)

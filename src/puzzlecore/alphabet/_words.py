@@ -1,5 +1,6 @@
 """A word list, and what an order of its letters keeps and loses."""
 
+import gzip
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,17 +9,19 @@ from functools import cached_property
 from importlib import resources
 from itertools import compress
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlecore._arguments import quoted
+from puzzlecore._arguments import counted, printable, quoted
 from puzzlecore._errors import WordFileError
 from puzzlecore._public import public
 from puzzlecore.alphabet import _files
 from puzzlecore.alphabet._chains import Chains, build_chains
-from puzzlecore.alphabet._collect import Collected, batches_of, collect, counted, printable
+from puzzlecore.alphabet._collect import Batch, Collected, Rules, batches_of, collect
+from puzzlecore.alphabet._packed import Packed
+from puzzlecore.alphabet._scale import Scale
 from puzzlecore.alphabet._spelling import Spelling
 
 
@@ -31,12 +34,17 @@ class Words:
 
     Parameters
     ----------
-    words : iterable of str, or mapping from str to int
+    words : iterable of str, or mapping from str to int or float
         The words, or the words with their weights. Without weights, each word counts once.
+        Scores are ints if the weights are whole, and floats if not.
     letters : str, optional
         The alphabet, in either case. Words with any other letter are skipped.
     fold_accents : bool
         Strip the accents. Otherwise an accented letter is a letter of its own.
+    min_length, max_length : int, optional
+        Skip words with fewer letters, or with more.
+    strict : bool
+        Skip words with a doubled letter.
 
     Raises
     ------
@@ -53,15 +61,17 @@ class Words:
     ['almost', 'anno']
     """
 
-    _spelling: Spelling
     _list: Collected
 
     def __init__(
         self,
-        words: Iterable[str] | Mapping[str, int],
+        words: Iterable[str] | Mapping[str, float],
         *,
         letters: str | None = None,
         fold_accents: bool = False,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        strict: bool = False,
     ) -> None:
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError(
@@ -70,9 +80,9 @@ class Words:
         if not isinstance(words, Iterable):
             raise TypeError(f"words must be a list of strings, not {quoted(words)}")
         if isinstance(words, Words) and words._is_weighted:
-            words = words._list.weights
-        self._spelling = Spelling.of(letters, fold_accents)
-        self._list = collect(batches_of(words), self._spelling)
+            words = words._list.words.weights()
+        rules = Rules.of(letters, fold_accents, min_length, max_length, strict)
+        self._list = collect(batches_of(words), rules)
 
     @classmethod
     def read(
@@ -81,23 +91,37 @@ class Words:
         *,
         encoding: str | None = None,
         column: int | str | None = None,
+        header: bool | None = None,
+        split: bool = False,
         weights: bool = False,
+        weight_column: int | str | None = None,
         letters: str | None = None,
         fold_accents: bool = False,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        strict: bool = False,
     ) -> Self:
-        """Read a plain list, a table, JSON or a Hunspell dictionary, compressed or not.
+        """Read a plain list, a table, a spreadsheet, JSON, code or a Hunspell dictionary.
+
+        The file may be compressed. `notes` says how it was read.
 
         Parameters
         ----------
         path : str or path
         encoding : str, optional
-            By default the byte-order mark decides, else UTF-8, else Windows-1252.
+            By default it is detected.
         column : int or str, optional
             A table's column of words: its name, or a number from 1. By default the one called
-            "word", else the first that holds words.
+            "word", "lemma" or "term", else the first that holds mostly distinct words.
+        header : bool, optional
+            Whether a table's first row, below any title, names its columns.
+        split : bool
+            Take every token between spaces and commas for a word.
         weights : bool
             Weigh each word by the number beside it.
-        letters, fold_accents
+        weight_column : int or str, optional
+            The column of weights, given like `column`. Implies `weights`.
+        letters, fold_accents, min_length, max_length, strict
             As for `Words`.
 
         Raises
@@ -109,48 +133,39 @@ class Words:
         """
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"path must be the name of a file, not {quoted(path)}")
+        options = _files.Options(encoding, column, header, split, weights, weight_column).checked()
+        rules = Rules.of(letters, fold_accents, min_length, max_length, strict)
         if os.path.isdir(path):
             raise WordFileError(f"{printable(str(path))}: is a directory (a folder), not a file")
         with open(path, "rb") as stream:
-            return cls._from_stream(
-                stream,
-                Path(path),
-                encoding=encoding,
-                column=column,
-                weights=weights,
-                letters=letters,
-                fold_accents=fold_accents,
-            )
+            return cls._of(_files.read(stream, Path(path), options, rules))
 
     @classmethod
-    def _from_stream(
-        cls,
-        stream: IO[bytes],
-        path: Path | None = None,
-        *,
-        encoding: str | None = None,
-        column: int | str | None = None,
-        weights: bool = False,
-        letters: str | None = None,
-        fold_accents: bool = False,
+    def english(
+        cls, *, min_length: int | None = None, max_length: int | None = None, strict: bool = False
     ) -> Self:
+        """The English list that comes with the package: a filtered part of SCOWL.
+
+        The arguments are as for `Words`.
+        """
+        return cls._english(Rules.of(None, False, min_length, max_length, strict))
+
+    @classmethod
+    def _english(cls, rules: Rules) -> Self:
+        packed = (resources.files("puzzlecore.alphabet") / "data/english.txt.gz").read_bytes()
+        return cls._of(collect([Batch(gzip.decompress(packed).decode().split())], rules))
+
+    @classmethod
+    def _of(cls, collected: Collected) -> Self:
         words = cls.__new__(cls)
-        words._spelling = Spelling.of(letters, fold_accents)
-        options = _files.FileOptions.of(encoding, column, weights)
-        words._list = _files.read(stream, path, options, words._spelling)
+        words._list = collected
         return words
 
-    @classmethod
-    def english(cls) -> Self:
-        """The English list that comes with the package: a filtered part of SCOWL."""
-        with (resources.files("puzzlecore.alphabet") / "data/english.txt.gz").open("rb") as stream:
-            return cls._from_stream(stream)
-
     def __len__(self) -> int:
-        return len(self._list.weights)
+        return len(self._list.words)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._list.weights)
+        return iter(self._list.words)
 
     def __repr__(self) -> str:
         return f"<Words: {counted(len(self), 'word')}, {counted(len(self.letters), 'letter')}>"
@@ -158,30 +173,52 @@ class Words:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Words):
             return NotImplemented
-        return self.letters == other.letters and self._list.weights == other._list.weights
+        ours, theirs = self._list.words, other._list.words
+        return self.letters == other.letters and ours.weights() == theirs.weights()
 
     def __hash__(self) -> int:
         return hash((self.letters, len(self)))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"spelling": vars(self._spelling), "list": vars(self._list)}
+        """Only built-in types, so that a pickle outlives any change to the private ones."""
+        words, first = self._list.words, self._list.as_first_spelled
+        return {
+            "spelling": vars(self._spelling),
+            "letters": words.letters,
+            "text": words.text,
+            "points": words.points.tolist(),
+            "decimals": words.scale.decimals,
+            "skipped": self._list.skipped,
+            "notes": self._list.notes,
+            "as_first_spelled": first and Words._of(first),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_list" in state:  # The first release pickled the private classes themselves.
-            state = {"spelling": vars(state["_spelling"]), "list": vars(state["_list"])}
-        self._spelling = Spelling(**state["spelling"])
-        self._list = Collected(**state["list"])
+            old = vars(state["_list"])
+            spelling = Spelling(**vars(state["_spelling"]), folds_forms=False)
+            self._list = Collected(
+                spelling, Packed.of(old["weights"]), old["skipped"], old["notes"]
+            )
+            return
+        points, first = np.array(state["points"], np.int64), state["as_first_spelled"]
+        words = Packed(state["letters"], state["text"], points, Scale(state["decimals"]))
+        spelling = Spelling(**state["spelling"])
+        self._list = Collected(
+            spelling, words, state["skipped"], state["notes"], first and first._list
+        )
 
     @property
     def letters(self) -> str:
         """The letters that the words have, as capitals, in the code-point order of lower case."""
-        return "".join(map(self._spelling.show, self._list.letters))
+        return "".join(map(self._spelling.show, self._list.words.letters))
 
     @property
     def skipped(self) -> dict[str, int]:
         """How many entries were left out, for each cause that occurred.
 
-        The causes are "other_characters", "other_letters", "repeats" and "never_kept".
+        The causes are "other_characters", "other_letters", "other_lengths", "doubled_letters",
+        "repeats" and "never_kept".
         """
         return dict(self._list.skipped)
 
@@ -190,14 +227,14 @@ class Words:
         """A line on what was read and left out, then one for each choice that the reader made."""
         return self._list.notes
 
-    def score(self, order: str) -> int:
+    def score(self, order: str) -> float:
         """The number, or the total weight, of the words that an order keeps.
 
         The order may be in either case, and may have letters that the list lacks. If it lacks
         some of the list's, their words are lost, with a warning.
         """
         kept = self._chains.kept(self._codes_with_warning(order))
-        return int(self._chains.weights[kept].sum())
+        return self._chains.scale.score(self._chains.weights[kept].sum())
 
     def kept(self, order: str) -> list[str]:
         """The words that an order keeps, as they stand in the list."""
@@ -205,7 +242,7 @@ class Words:
         kept = chains.kept(self._codes_with_warning(order))
         return list(compress(self, kept[chain_of_word].tolist()))
 
-    def loss_matrix(self) -> NDArray[np.int64]:
+    def loss_matrix(self) -> NDArray[Any]:
         """What each pair of letters loses.
 
         Returns
@@ -213,9 +250,11 @@ class Words:
         numpy.ndarray
             At ``[a, b]``, the number or weight of the words that are lost when ``letters[a]``
             stands before ``letters[b]``: those with the second anywhere before the first.
+            Of int64, or of floats if the weights are fractional.
         """
         codes = self._codes_of(self.letters)
-        return self._chains.pair_losses()[np.ix_(codes, codes)]
+        losses, decimals = self._chains.pair_losses(), self._chains.scale.decimals
+        return (losses / float(10**decimals) if decimals else losses)[np.ix_(codes, codes)]
 
     def loss_profile(self, order: str) -> NDArray[np.float64]:
         """For each position of an order, the share of the list lost to the pairs up to there.
@@ -235,11 +274,25 @@ class Words:
 
     def _as_begun(self, parameters: Mapping[str, Any]) -> "Words":
         """The list on which the job with these stored parameters goes on."""
-        return self
+        if self._list.as_first_spelled is None or not parameters:
+            return self
+        first = Words._of(self._list.as_first_spelled)
+        if not self._chains.digest() != parameters.get("words_sha256") == first._chains.digest():
+            return self
+        warnings.warn(
+            "the checkpoint goes on as it began: Hebrew's finals are letters of their own, and "
+            "words with a soft hyphen or a zero-width joiner are left out",
+            stacklevel=3,
+        )
+        return first
+
+    @property
+    def _spelling(self) -> Spelling:
+        return self._list.spelling
 
     @cached_property
-    def _indexed_chains(self) -> tuple[Chains, NDArray[np.intp]]:
-        return build_chains(self._list.weights, self._list.letters, self._spelling.show)
+    def _indexed_chains(self) -> tuple[Chains, NDArray[np.int64]]:
+        return build_chains(self._list.words, self._spelling.show)
 
     @property
     def _chains(self) -> Chains:
@@ -252,15 +305,12 @@ class Words:
 
     @cached_property
     def _total(self) -> int:
-        """The score if every word were kept."""
-        return sum(self._list.weights.values())
+        """The points if every word were kept."""
+        return int(self._list.words.points.sum())
 
     @cached_property
     def _is_weighted(self) -> bool:
-        return any(weight != 1 for weight in self._list.weights.values())
-
-    def _weight_of(self, words: Iterable[str]) -> int:
-        return sum(self._list.weights[word] for word in words)
+        return self._list.words.scale.decimals > 0 or bool(np.any(self._list.words.points != 1))
 
     def _share(self, weights: NDArray[np.int64]) -> NDArray[np.float64]:
         return weights / np.float64(self._total or 1)

@@ -4,8 +4,12 @@
 """
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import groupby, pairwise, permutations
+
+_INVISIBLE = "\xad\u200c\u200d"
+_PLAIN_FORMS = dict(zip("İςךםןףץ", "iσכמנפצ", strict=True))
 
 
 def chain(word: str) -> str:
@@ -13,17 +17,39 @@ def chain(word: str) -> str:
     return "".join(letter for letter, _ in groupby(word))
 
 
-def sift(entries: Iterable[str]) -> list[str]:
+def sift(
+    entries: Iterable[str],
+    min_length: int | None = None,
+    max_length: int | None = None,
+    strict: bool = False,
+) -> list[str]:
     """The distinct entries, in lower case, that have only letters and that some order keeps."""
     words = {}
     for entry in entries:
-        chars = unicodedata.normalize("NFC", entry)
-        lower = "".join({"İ": "i", "ς": "σ"}.get(char) or char.lower() for char in chars)
+        visible = "".join(char for char in entry if char not in _INVISIBLE)
+        chars = unicodedata.normalize("NFC", visible)
+        lower = "".join(_PLAIN_FORMS.get(char) or char.lower() for char in chars)
         word = unicodedata.normalize("NFC", lower)
         only_letters = all(unicodedata.category(char)[0] in "LM" for char in word)
-        if word and only_letters and len(chain(word)) == len(set(word)):
+        fits = (min_length or 0) <= len(word) <= (max_length or len(word))
+        if (
+            word
+            and only_letters
+            and fits
+            and len(word if strict else chain(word)) == len(set(word))
+        ):
             words[word] = 1
     return list(words)
+
+
+def chains(words: Mapping[str, int]) -> tuple[str, dict[str, int]]:
+    """The letters, those of the most chains first, and the chains' weights, sorted by those."""
+    weights: Counter[str] = Counter()
+    for word, weight in words.items():
+        weights[chain(word)] += weight
+    counts = Counter("".join(weights))
+    letters = "".join(sorted(counts, key=lambda letter: (-counts[letter], letter)))
+    return letters, dict(sorted(weights.items(), key=lambda item: [*map(letters.find, item[0])]))
 
 
 def keeps(order: str, word: str) -> bool:

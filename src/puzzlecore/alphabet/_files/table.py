@@ -1,137 +1,161 @@
-"""Tables: choose the column of words and the column of weights, and read them."""
+"""Tables of any form: choose the header, the column of words and that of weights, and say so."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
+from typing import NamedTuple
 
-from puzzlecore._arguments import quoted
+from puzzlecore._arguments import counted, quoted
 from puzzlecore._errors import WordFileError
-from puzzlecore.alphabet._collect import Batch, counted
-from puzzlecore.alphabet._files.header import (
-    INDEX_NAMES,
-    WEIGHT_NAMES,
-    name_of,
-    names_of,
-    number_columns,
-    split_header,
-    split_named,
-    usual_width,
-)
-from puzzlecore.alphabet._files.rows import Row, Separator, Spaced, rows_of
-from puzzlecore.alphabet._files.text import Text
-from puzzlecore.alphabet._files.weights import is_numeric, parse_weight
+from puzzlecore.alphabet._collect import Batch
+from puzzlecore.alphabet._files import header
+from puzzlecore.alphabet._files.header import Row, name_of
+from puzzlecore.alphabet._files.options import Options
+from puzzlecore.alphabet._files.weights import WeightReader, is_numeric
 from puzzlecore.alphabet._spelling import is_word
 
-_HEAD_ROWS = 1000  # Enough to get past the numerals and signs that a sorted list starts with.
+HEAD_ROWS = 1000  # Enough to get past the numerals and signs that a sorted list starts with.
 _ROWS_AT_ONCE = 256  # More would live long enough to keep the garbage collector busy.
-_LEAST_FILLED = 0.25  # Shares of the best column. Words may stand among many phrases,
-_LEAST_VARIED = 0.1  # and come once for each of their senses.
+_NAMES_SHOWN = 10
+_LEAST_FILLED = 0.25  # Of the fullest column: words may stand among many phrases.
+_MOST_LABELS = 50  # A column with more distinct words than this holds no mere labels.
 
 
-def table_batches(
-    text: Text, separator: Separator, column: int | str | None, weighted: bool, notes: list[str]
-) -> Iterator[Batch]:
-    rows = rows_of(text, separator)
-    head = list(islice(rows, _HEAD_ROWS))
-    if not head:
+class Table(NamedTuple):
+    rows: Iterator[Row]
+    names: list[str] | None = None  # Of the columns, if the form leaves no doubt about a header.
+    is_spaced: bool = False
+    decimal_mark: str = "."  # Unless the numbers show otherwise.
+    place: Callable[[int, str], str] = lambda line, _: f"line {line:,}"  # Of a row's entry.
+
+
+def table_batches(table: Table, options: Options, notes: list[str]) -> Iterator[Batch]:
+    rows: Iterator[Row] = (row for row in table.rows if any(row.cells))
+    if options.split:
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            yield Batch([cell for row in batch for cell in row.cells])
+    if not (head := list(islice(rows, HEAD_ROWS))):
         return
-    header: Row | None
-    if isinstance(column, str):
-        header, body = split_named(head, column)
-    else:
-        header, body = split_header(head, separator)
+    top, body, advice = _split_header(head, table, options)
     if not body:
-        raise WordFileError("no usable word: the table has a header and no rows")
-    words = _word_column(header, body, column)
-    weights = _weight_column(header, body, words) if weighted else None
-    notes.append(_description(header, words, weights))
-    if len(head) == 1 and sum(map(is_word, head[0].cells)) > 1:
-        notes.append("the file is one row of a table; to read all its words, put each on a line")
+        raise WordFileError("no usable word: the table has a header and no rows; try --no-header")
+    words = _given(options.column, top, body) or _word_column(top, body, table, advice)
+    weights = _given(options.weight_column, top, body)
+    if weights == words:
+        raise WordFileError(f"{_described(words, top)} cannot hold both the words and the weights")
+    if options.weights and weights is None:
+        weights = _weight_column(top, body, words, table, advice)
+    note = f"words from {_described(words, top)}"
+    note += f", weights from {_described(weights, top)}" if weights else ""
+    note += f", below the header on {table.place(top.line, '')}" if top.line else ""
+    notes += [note, *advice]
 
-    # Where semicolons separate the fields, it is because the comma is the decimal mark.
-    decimal_marks = ".," if separator == ";" else "."
-    rows = chain(body, rows)
+    rows, reader = chain(body, rows), WeightReader(table.decimal_mark, notes)
+    reader.learn(row.cell(weights - 1) for row in body if weights)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
-        entries = [row.cell(words) or _lone_cell(row, separator) for row in batch]
+        entries = [row.cell(words - 1) for row in batch]
         if weights is None:
             yield Batch(entries)
         else:
             pairs = zip(batch, entries, strict=True)
-            yield Batch(entries, [_weight(*pair, weights, decimal_marks) for pair in pairs])
+            yield Batch(entries, [_weight(*pair, weights, reader, table) for pair in pairs])
 
 
-def _lone_cell(row: Row, separator: Separator) -> str:
-    """Where the number comes first, a line that lacks it still has its word."""
-    return row.cells[0] if separator is Spaced.NUMBER_FIRST else ""
+def _split_header(
+    head: list[Row], table: Table, options: Options
+) -> tuple[Row, list[Row], list[str]]:
+    """The header, the rows below it, and advice on what was guessed. No header is on line 0."""
+    if table.names is not None or options.header is False:
+        return Row(0, table.names or []), head, []
+    names = set(map(name_of, options.names))
+    named = (at for at, row in enumerate(head[: header.TOP_ROWS]) if names <= set(row.names()))
+    at = next(named, None) if names else None
+    is_certain = at is not None or bool(options.header)
+    if at is None:
+        at = header.find_header(head, table.is_spaced, is_certain)
+    if at is None:
+        return (
+            Row(0, []),
+            head,
+            ["no row was taken as a header; if the first is one, give --header"],
+        )
+    advice = [f"left out {counted(at, 'row')} above the header"] if at else []
+    if not is_certain:
+        advice.append("if that row holds words and is no header, give --no-header")
+    return head[at], head[at + 1 :], advice
 
 
-def _word_column(header: Row | None, body: list[Row], column: int | str | None) -> int:
-    names = names_of(header) if header else []
-    if isinstance(column, int):
-        width = max(len(row.cells) for row in body)
-        if column > width:
-            raise WordFileError(f"no column {column:,}: the file has {counted(width, 'column')}")
-        return column - 1
-    name = "word" if column is None else name_of(column)
-    if name in names:
-        return names.index(name)
-    return _first_with_words(body)
+def _given(column: int | str | None, top: Row, body: list[Row]) -> int | None:
+    """The number, from 1, of the column that the user chose."""
+    if isinstance(column, str):
+        if name_of(column) in top.names():
+            return top.names().index(name_of(column)) + 1
+        names = ", ".join(map(quoted, top.cells[:_NAMES_SHOWN]))
+        found = f"the columns are {names}" if names else "the file has no header"
+        raise WordFileError(f"no column is called {quoted(column)}: {found}")
+    if column is not None and column > (width := max(len(row.cells) for row in body)):
+        raise WordFileError(f"no column {column:,}: the file has {counted(width, 'column')}")
+    return column
 
 
-def _first_with_words(body: list[Row]) -> int:
-    """Passes over a column with only the odd word, and one with a few labels over and over."""
-    found = [(at, cell) for row in body for at, cell in enumerate(row.cells) if is_word(cell)]
-    cells = Counter(column for column, _ in found)
-    distinct = Counter(column for column, _ in set(found))
-    for column in sorted(cells):
-        is_filled = cells[column] >= _LEAST_FILLED * max(cells.values())
-        if is_filled and distinct[column] >= _LEAST_VARIED * max(distinct.values()):
-            return column
-    return max(distinct, key=distinct.__getitem__, default=0)
+def word_columns(body: list[Row]) -> list[int]:
+    """Passes over columns with only the odd word, and those with a few labels over and over."""
+    found = [(at, cell) for row in body for at, cell in enumerate(row.cells, 1) if is_word(cell)]
+    cells, distinct = Counter(at for at, _ in found), Counter(at for at, _ in set(found))
+    least = _LEAST_FILLED * max(cells.values(), default=0)
+    filled = [at for at in sorted(cells) if cells[at] >= least]
+    varied = [at for at in filled if distinct[at] > min(cells[at] / 2, _MOST_LABELS)]
+    return varied or [max(filled, key=distinct.__getitem__, default=1)]
 
 
-def _weight_column(header: Row | None, body: list[Row], words: int) -> int:
-    names = dict(enumerate(names_of(header))) if header else {}
-    for name in WEIGHT_NAMES:
-        for column in names:
-            if names[column] == name and column != words:
-                return column
-
-    def is_index(column: int) -> bool:
-        counts_rows = all(row.cell(column) == str(at) for at, row in enumerate(body, 1))
-        return counts_rows or names.get(column) in INDEX_NAMES
-
-    numbers = [column for column in number_columns(body) if column != words]
-    if numbers:
-        return min(numbers, key=lambda at: (is_index(at), at < words, abs(at - words)))
-    if usual_width(body) == 2 and words < 2:
-        return 1 - words  # Reading it will name the first line at fault.
-    raise WordFileError(
-        f"--weights needs a number beside each word, and line {body[0].line:,} has none"
-        if not any(map(is_numeric, body[0].cells))
-        else "--weights needs a number beside each word, and most lines have none"
-    )
+def _word_column(top: Row, body: list[Row], table: Table, advice: list[str]) -> int:
+    names = top.names()
+    for name in header.WORD_NAMES:
+        if name in names and not table.is_spaced:  # There, it may be part of a title.
+            return names.index(name) + 1
+    columns = word_columns(body)
+    filled = ([cell for cell in row.cells if cell] for row in body)
+    if not names and header.most(len(cells) > 1 and all(map(is_word, cells)) for cells in filled):
+        advice.append("the rows hold nothing but words; to read them all, give --split")
+    if len(columns) > 1:
+        advice.append("other columns hold words too; to read one of those, give --column")
+    return columns[0]
 
 
-def _weight(row: Row, entry: str, column: int, decimal_marks: str) -> int:
-    cell = row.cell(column)
+def _weight_column(top: Row, body: list[Row], words: int, table: Table, advice: list[str]) -> int:
+    names = dict(enumerate(top.names(), 1))
+    usual = [at for name in header.WEIGHT_NAMES for at in names if names[at] == name]
+    numbers = [at + 1 for at in header.number_columns(body)]
+
+    def fitness(column: int) -> tuple[bool, bool, int]:
+        counts_rows = all(row.cell(column - 1) == str(at) for at, row in enumerate(body, 1))
+        is_other = counts_rows or names.get(column) in header.NOT_WEIGHT_NAMES
+        return is_other, column < words, abs(column - words)
+
+    choices = [at for at in dict.fromkeys(usual + sorted(numbers, key=fitness)) if at != words]
+    if len(choices) > 1:
+        advice.append("other columns hold numbers too; to weigh by one, give --weight-column")
+    if choices:
+        return choices[0]
+    if words <= 2 and header.most(len(row.cells) == 2 for row in body):
+        return 3 - words  # Reading it will name the first line at fault.
+    lacking = "most rows have" if any(map(is_numeric, body[0].cells)) else None
+    lacking = lacking or f"{table.place(body[0].line, body[0].cell(words - 1))} has"
+    raise WordFileError(f"--weights needs a number beside each word, and {lacking} none")
+
+
+def _weight(row: Row, entry: str, column: int, reader: WeightReader, table: Table) -> float:
+    cell = row.cell(column - 1)
     try:
-        return parse_weight(cell, decimal_marks)
+        return reader.weight(cell)
     except ValueError as error:
         if not is_word(entry) and not is_numeric(cell):
             return 0  # A title or a footer, which will be skipped.
         problem = f"the weight {quoted(cell)} of {quoted(entry)} {error}"
-        if not cell or cell is entry:
-            problem = f"{quoted(entry)} has no weight"
-        raise WordFileError(f"line {row.line:,}: {problem}") from None
+        problem = problem if cell else f"{quoted(entry)} has no weight"
+        raise WordFileError(f"{table.place(row.line, entry)}: {problem}") from None
 
 
-def _description(header: Row | None, words: int, weights: int | None) -> str:
-    def described(column: int) -> str:
-        name = header.cell(column) if header else ""
-        return f"column {column + 1} ({quoted(name)})" if name else f"column {column + 1}"
-
-    note = f"words from {described(words)}"
-    if weights is not None:
-        note += f", weights from {described(weights)}"
-    return note + (f", below the header on line {header.line:,}" if header else ", with no header")
+def _described(column: int, top: Row) -> str:
+    name = top.cell(column - 1)
+    return f"column {column} ({quoted(name)})" if name else f"column {column}"
