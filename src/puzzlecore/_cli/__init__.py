@@ -2,13 +2,22 @@
 
 import argparse
 import importlib
-import os
 import sys
 import warnings
 from collections.abc import Sequence
 
 from puzzlecore import __version__
-from puzzlecore._cli.common import BAD_INPUT, DONE, INTERRUPTED, TIMED_OUT, Parser, complain, note
+from puzzlecore._cli import signals, streams
+from puzzlecore._cli.common import (
+    BAD_INPUT,
+    DONE,
+    INTERRUPTED,
+    OUTPUT_CLOSED,
+    TIMED_OUT,
+    Parser,
+    complain,
+    note,
+)
 
 _GROUPS = {
     "queens": (
@@ -22,7 +31,7 @@ _GROUPS = {
         ["alphabet_anneal", "alphabet_prove", "alphabet_words"],
     ),
 }
-_TOP_LEVEL = ["merge", "bench", "info"]
+_TOP_LEVEL = ["status", "merge", "bench", "info"]
 
 
 def build_parser() -> Parser:
@@ -55,32 +64,39 @@ def _run_command(args: argparse.Namespace) -> int:
     return status
 
 
-def _discard_output() -> None:
-    """Keep Python's last flush from failing as well."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _failure(error: OSError) -> int:
+    cause = error.strerror or str(error)
+    if streams.is_of_output(error):
+        streams.discard(sys.stdout)
+        complain(f"cannot write to standard output: {cause}")
+        return OUTPUT_CLOSED if isinstance(error, BrokenPipeError) else BAD_INPUT
+    complain(f"{error.filename}: {cause}" if error.filename else cause)
+    return TIMED_OUT if isinstance(error, TimeoutError) and error.errno is None else BAD_INPUT
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")
+def _status_of(argv: Sequence[str] | None) -> int:
+    if sys.stdout is None:
+        complain("standard output is closed; to drop the result, send it to /dev/null")
+        return BAD_INPUT
+    args = None
     try:
-        return _run_command(build_parser().parse_args(argv))
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:
-        _discard_output()
-        return DONE
+        args = build_parser().parse_args(argv)
+        return _run_command(args)
     except MemoryError:
         complain("out of memory")
     except OSError as error:
-        cause = error.strerror or str(error)
-        complain(f"{error.filename}: {cause}" if error.filename else cause)
-        if isinstance(error, TimeoutError) and error.errno is None:
-            return TIMED_OUT
-        try:
-            sys.stdout.flush()
-        except OSError:
-            _discard_output()
+        if isinstance(error, BrokenPipeError) and not error.filename and args and args.streams:
+            return DONE
+        return _failure(error)
     except (ValueError, ImportError) as error:
         complain(str(error))
     return BAD_INPUT
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    with signals.handled(is_whole_program=argv is None):
+        try:
+            with streams.guarded():
+                return _status_of(argv)
+        except KeyboardInterrupt:
+            return INTERRUPTED

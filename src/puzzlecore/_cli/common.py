@@ -5,7 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeAlias
 
-from puzzlecore._arguments import printable, quoted
+from puzzlecore._arguments import quoted
+from puzzlecore._cli.streams import say
 
 DONE, NO, BAD_INPUT, TIMED_OUT, INTERRUPTED, OUTPUT_CLOSED = 0, 1, 2, 124, 130, 141
 
@@ -22,6 +23,10 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         complain(f"{message} (see '{self.prog} --help')")
         sys.exit(BAD_INPUT)
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        # Only help and the version come here. The inherited method hides a write that fails.
+        print(message, end="", flush=True)
 
 
 def add_command(
@@ -42,7 +47,7 @@ def add_command(
     )
     parser.set_defaults(handler=handler, streams=streams)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument("--quiet", action="store_true", help="no notes and no progress bar")
+    parser.add_argument("--quiet", action="store_true", help="no notes and no progress")
     return parser
 
 
@@ -96,9 +101,9 @@ def print_json(value: object) -> None:
 
 def note(args: argparse.Namespace, text: str) -> None:
     if not args.quiet:
-        print(text, file=sys.stderr)
+        say(text)
 
 
 def complain(text: str) -> None:
-    """Say what went wrong, even under --quiet, with no control code from a name or a file."""
-    print(f"puzzlecore: {printable(text)}", file=sys.stderr)
+    """Say what went wrong, even under --quiet."""
+    say(f"puzzlecore: {text}")

@@ -1,20 +1,14 @@
-"""What the commands for long jobs share: their options, signals and shards."""
+"""What the commands for long jobs share: their options, and their notes on stops and shards."""
 
 import argparse
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import NoReturn
+from contextlib import ExitStack
 
 from puzzlecore._arguments import quoted
 from puzzlecore._cli.common import Parser, integer, note, print_json
+from puzzlecore._cli.signals import take_sigterm_as_interrupt
 from puzzlecore._run import Interrupted, Options, run_interruptibly
 from puzzlecore._run.job import Job, Standing
-from puzzlecore._run.options import SetUp, Shard
-
-MAX_SHARDS = 1_000_000
+from puzzlecore._run.options import MAX_SHARDS, SetUp, Shard
 
 
 def _shard(text: str) -> Shard:
@@ -22,15 +16,17 @@ def _shard(text: str) -> Shard:
         part, parts = map(int, text.split("/"))
     except ValueError:
         part = parts = 0
-    if not 0 <= part < parts <= MAX_SHARDS:
-        raise argparse.ArgumentTypeError(
-            f"{quoted(text)} is not I/K with I from 0 to K-1 and K up to {MAX_SHARDS:,}"
-        )
+    if not 0 <= part < parts:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not I/K with I from 0 to K-1")
+    if parts > MAX_SHARDS:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} has more shards than any job has units")
     return Shard(part, parts)
 
 
 def add_workers(parser: Parser) -> None:
-    parser.add_argument("--workers", type=integer, help="threads to use (default: every CPU)")
+    parser.add_argument(
+        "--workers", type=integer, help="the most threads to use (default: every CPU)"
+    )
 
 
 def add_run_options(parser: Parser) -> None:
@@ -43,15 +39,16 @@ def add_run_options(parser: Parser) -> None:
 
 
 def run_options(args: argparse.Namespace) -> Options:
-    if args.shard.parts > 1 and args.checkpoint is None:
+    is_shard = args.shard.parts > 1
+    if is_shard and args.checkpoint is None:
         raise ValueError("--shard needs --checkpoint FILE, which is where its result goes")
-    options = Options.checked(
+    return Options.checked(
         workers=args.workers,
         checkpoint=args.checkpoint,
-        progress=not args.quiet and sys.stderr.isatty(),
+        progress=not args.quiet,
         time_limit=getattr(args, "time_limit", None),
+        shard=args.shard if is_shard else None,
     )
-    return options._replace(shard=args.shard)
 
 
 def run_job(
@@ -59,12 +56,12 @@ def run_job(
 ) -> Standing | None:
     """Run the job. A shard gives None, since its tally is no result."""
     is_shard = options.shard.parts > 1
+    take_sigterm_as_interrupt()
     with ExitStack() as stack:
         if args.dask is not None:
             from puzzlecore._run.cluster import dask_executor
 
             options = options._replace(executor=stack.enter_context(dask_executor(args.dask)))
-        stack.enter_context(_sigterm_as_interrupt())
         try:
             standing = run_interruptibly(job, options, set_up)
         except Interrupted as interrupt:
@@ -72,34 +69,28 @@ def run_job(
                 note(args, f"interrupted; saved to {args.checkpoint}; the same command goes on")
             elif args.checkpoint is None:
                 note(args, "interrupted; with --checkpoint FILE, a run can be resumed")
+            else:
+                note(args, f"interrupted; not saved to {args.checkpoint}")
             if is_shard:
                 raise KeyboardInterrupt from None
             raise
     if not is_shard:
         return standing
-    finished = standing.complete or job.units is None
-    if args.json:
-        print_json({"shard": str(options.shard), "finished": finished})
-    next_step = "'puzzlecore merge' combines the shards" if finished else "run it again to go on"
-    state = "finished" if finished else "unfinished"
-    note(args, f"shard {options.shard} is {state}, and saved to {args.checkpoint}; {next_step}")
+    _print_shard(args, job, standing)
     return None
 
 
-@contextmanager
-def _sigterm_as_interrupt() -> Iterator[None]:
-    """Batch systems send SIGTERM shortly before they kill a job."""
-
-    def interrupt(*_: object) -> NoReturn:
-        # A repeat must not cut the last save short.
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        raise KeyboardInterrupt
-
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+def _print_shard(args: argparse.Namespace, job: Job, standing: Standing) -> None:
+    finished = standing.complete or job.units is None
+    summary = job.summary(job.parameters(), standing)
+    if args.json:
+        figures = {name: getattr(summary, name) for name in ("tally", "divisor", "score", "bound")}
+        known = {name: figure for name, figure in figures.items() if figure is not None}
+        print_json({"shard": str(args.shard), "finished": finished, **known})
+    state = "finished" if finished else "unfinished"
+    if finished and summary.tally is not None:
+        state += f" with the sum {summary.tally}"
+    if summary.score is not None:
+        state += f" with the best score {summary.score:,}"
+    next_step = "'puzzlecore merge' combines the shards" if finished else "run it again to go on"
+    note(args, f"shard {args.shard} is {state}, and saved to {args.checkpoint}; {next_step}")

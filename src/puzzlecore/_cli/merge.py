@@ -2,39 +2,61 @@
 
 import argparse
 import importlib
+import warnings
+from typing import TYPE_CHECKING
 
-from puzzlecore._cli.common import Commands, add_command
-from puzzlecore._errors import CheckpointError
+from puzzlecore._cli.common import Commands, add_command, note
+from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
 
-# For each kind of job: its module and class, and the module of the command that prints its result.
+if TYPE_CHECKING:
+    from puzzlecore.runs import _Merged
+
+# For each kind of job, the module of the command that prints its result.
 _KINDS = {
-    "count": ("queens._counting.count", "CountJob", "queens_count"),
-    "anneal": ("alphabet._annealing.restarts", "AnnealJob", "alphabet_anneal"),
-    "prove": ("alphabet._proof.job", "ProveJob", "alphabet_prove"),
+    "count": "queens_count",
+    "anneal": "alphabet_anneal",
+    "prove": "alphabet_prove",
 }
+_FIGURES = {"anneal": "history", "squares": "square_counts"}  # Functions of `plot`.
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(
         commands, "merge", merge, "combine the shards of a job", "merge part-0.ckpt part-1.ckpt"
     )
-    parser.add_argument("checkpoints", nargs="+", metavar="CHECKPOINT", help="one for each shard")
+    parser.add_argument(
+        "checkpoints", nargs="+", metavar="CHECKPOINT", help="finished shards that cover the job"
+    )
+    add_plot_option(parser)
 
 
 def merge(args: argparse.Namespace) -> int:
-    from puzzlecore._run.record import combined_tally, making_sense
-    from puzzlecore._run.shards import counted_pieces, whole_job
+    from puzzlecore._run.record import making_sense
+    from puzzlecore.runs import _merged
 
-    records = whole_job(args.checkpoints)
-    if records[0].kind not in _KINDS:
-        raise CheckpointError(
-            f"{args.checkpoints[0]} holds a kind of job from a newer release; upgrade puzzlecore"
-        )
-    module, name, command = _KINDS[records[0].kind]
-    job_type = getattr(importlib.import_module(f"puzzlecore.{module}"), name)
-    printer = importlib.import_module(f"puzzlecore._cli.{command}")
-    args.seconds = sum(record.seconds for record in records)
-    with making_sense(f"{args.checkpoints[0]} or another shard"):
-        tally = combined_tally(job_type, counted_pieces(records))
-        status: int = printer.print_merged(args, records[0].parameters, tally)
+    check_plot(args)
+    merged = _merged(args.checkpoints)
+    kind = merged.record.kind
+    if args.plot is not None and kind not in _FIGURES:
+        raise ValueError(f"--plot draws shards of {' or '.join(_FIGURES)}, and these are of {kind}")
+    _note_audit(args, merged)
+    args.seconds = merged.seconds
+    printer = importlib.import_module(f"puzzlecore._cli.{_KINDS[kind]}")
+    with making_sense(f"{args.checkpoints[0]} or another shard"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # The merge has given them.
+        status: int = printer.print_merged(args, merged.record.parameters, merged.tally)
+    if args.plot is not None:
+        draw = getattr(importlib.import_module("puzzlecore.plot"), _FIGURES[kind])
+        save_plot(args, lambda ax: draw(merged.result, ax))
     return status
+
+
+def _note_audit(args: argparse.Namespace, merged: "_Merged") -> None:
+    from puzzlecore._run.progress import units_done
+
+    units = merged.record.units
+    if merged.audited:
+        note(args, f"counted twice, and the runs agree: {units_done(merged.audited, units)}")
+    for copy, original in merged.copies:
+        share = units_done(copy.standing.done, units)
+        note(args, f"{copy.name} is a copy of {original.name}, not {share} counted twice")

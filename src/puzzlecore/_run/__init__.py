@@ -1,8 +1,10 @@
 """The one loop behind every long job: workers, progress, Ctrl-C, checkpoints and shards."""
 
+import math
+import time
 from typing import TYPE_CHECKING, Any
 
-from puzzlecore._run.job import Interrupted, Job, Standing
+from puzzlecore._run.job import Interrupted, Job, Standing, Turn
 from puzzlecore._run.options import Options, SetUp
 
 if TYPE_CHECKING:
@@ -35,10 +37,27 @@ def run(job: Job, options: Options, set_up: SetUp | None = None) -> Standing:
 
 def run_interruptibly(job: Job, options: Options, set_up: SetUp | None = None) -> Standing:
     """As `run`, for a caller who catches `Interrupted` to use what was done before Ctrl-C."""
+    if job.quick and _runs_plainly(options):
+        return _run_here(job, set_up)
     # Imported here, since threads and checkpoints take longer to import than small jobs to run.
     from puzzlecore._run.loop import run_job
 
     return run_job(job, options, set_up)
+
+
+def _runs_plainly(options: Options) -> bool:
+    return not callable(options.progress) and options == Options(
+        workers=options.workers, progress=options.progress
+    )
+
+
+def _run_here(job: Job, set_up: SetUp | None) -> Standing:
+    assert job.units is not None
+    started = time.monotonic()
+    if set_up:
+        set_up()
+    done, tally, _ = job.work(range(job.units), Turn(bytearray(1), math.inf, job.empty()))
+    return Standing(tally, True, done, {}, time.monotonic() - started, done)
 
 
 def run_shard(job: Job, options: Options, set_up: SetUp | None = None) -> "Status":

@@ -3,17 +3,17 @@
 import os
 import stat
 import time
-from contextlib import suppress
-from pathlib import Path
+import warnings
+from contextlib import ExitStack, suppress
 from typing import Self
 
-from filelock import FileLock, Timeout
-
+from puzzlecore._arguments import printable
 from puzzlecore._errors import CheckpointError
+from puzzlecore._run.files import beside, write_whole
 from puzzlecore._run.job import Job, Turn
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
-from puzzlecore._run.record import MAGIC, Record, combined_tally, decode, encode, making_sense
+from puzzlecore._run.record import MAGIC, Record, decode, encode, making_sense
 
 SAVE_SECONDS = 2.0  # Between saves: about what a crash loses.
 WORK_PER_SAVE = 200  # On a slow disk, saves are spaced out to this many times their length,
@@ -21,16 +21,18 @@ LONGEST_GAP_SECONDS = 10.0  # but no further than this.
 
 
 def read(path: str) -> Record:
+    """It needs no lock, since a save replaces the file in one step."""
+    name = printable(path)
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
-            raise CheckpointError(f"{path} is a folder or a device, not a checkpoint")
+            raise CheckpointError(f"{name} is a folder or a device, not a checkpoint")
         with open(path, "rb") as file:
             data = file.read(len(MAGIC))
             if data == MAGIC:  # Some other file may be huge.
                 data += file.read()
     except OSError as error:
-        raise CheckpointError(f"cannot read the checkpoint {path}: {error.strerror}") from None
-    return decode(data, path)
+        raise CheckpointError(f"cannot read the checkpoint {name}: {error.strerror}") from None
+    return decode(data, name)
 
 
 def read_if_present(path: str) -> Record | None:
@@ -38,66 +40,111 @@ def read_if_present(path: str) -> Record | None:
 
 
 class Checkpoint:
-    def __init__(self, name: str, job: Job, shard: Shard) -> None:
-        self._name = name
-        self._path = Path(os.path.realpath(name))
+    def __init__(self, path: str, job: Job, shard: Shard) -> None:
+        self._name = printable(path)
+        if os.path.basename(path) in ("", os.curdir, os.pardir):
+            raise CheckpointError(
+                f"'{self._name}' names a folder; a checkpoint needs a file's name"
+            )
+        self._given = path
+        self._path = os.path.realpath(path)
+        self._draft: str | None = None
         self._job = job
         self._blank = Record(
             job.kind, job.scheme, job.parameters(), job.units, shard, False, 0.0, [], []
         )
+        self._held = ExitStack()
         self._next_save = 0.0
         self._finished = False
         self.earlier_seconds = 0.0
         self.trouble: str | None = None  # Why the last save failed.
 
-    def _beside(self, suffix: str) -> Path:
-        # Hidden, so that a shell pattern for the checkpoints does not match it.
-        return self._path.with_name(f".{self._path.name}.{suffix}")
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    def resume(self) -> Ledger:
+        """The file's ledger, or a new one. Writes at once, so that a bad path costs no work."""
+        ledger = self._load()  # Before the lock: a stranger is refused, and a result only read.
+        if self._finished:
+            self._tidy()
+            return ledger
+        if not self._lock():
+            problem = f"{self._name} lies on a file system without locks; start no second run on it"
+            warnings.warn(problem, stacklevel=1)
+        ledger = self._load()  # The last holder may have saved since.
+        try:
+            self._write(ledger, self.earlier_seconds)
+        except OSError as error:
+            raise self._unwritable(error.strerror) from None
+        return ledger
 
     def _unwritable(self, cause: object) -> CheckpointError:
         return CheckpointError(f"cannot write the checkpoint {self._name}: {cause}")
 
-    def __enter__(self) -> Self:
-        read_if_present(self._name or os.curdir)  # Refuse a stranger before making a lock by it.
-        if not os.path.isdir(self._path.parent):
+    def _lock(self) -> bool:
+        from filelock import Timeout
+
+        from puzzlecore._run.lock import locked
+
+        if not os.path.isdir(os.path.dirname(self._path)):
             raise self._unwritable("its folder does not exist")
-        self._lock = FileLock(self._beside("lock"))
+        path = beside(self._path, "lock")
         try:
-            self._lock.acquire(timeout=0)
+            alone = self._held.enter_context(locked(path))
         except Timeout:
-            raise CheckpointError(f"{self._name} is in use by another run") from None
-        except (OSError, NotImplementedError) as error:
-            raise self._unwritable(getattr(error, "strerror", error)) from None
-        return self
+            raise CheckpointError(
+                f"{self._name} is in use by another run, which holds {printable(path)}"
+            ) from None
+        except OSError as error:
+            culprit = f"{printable(path)}: " if os.path.lexists(path) else ""
+            raise self._unwritable(f"{culprit}{error.strerror}") from None
+        # Unlocked, two runs must not share a draft. Either one's whole file is then right.
+        self._draft = beside(self._path, "saving") if alone else None
+        return alone
 
-    def __exit__(self, *_: object) -> None:
-        self._lock.release()
+    def _tidy(self) -> None:
+        """Remove what a kill or an earlier release has left by a finished file."""
+        if os.path.lexists(beside(self._path, "lock")):
+            with suppress(CheckpointError, OSError), self._held:
+                self._lock()
+                os.unlink(beside(self._path, "saving"))
 
-    def resume(self) -> Ledger:
-        """The file's ledger, or a new one. Writes at once, so that a bad path costs no work."""
-        record = read_if_present(self._name) or self._blank
+    def _load(self) -> Ledger:
+        stored = read_if_present(self._given) or self._blank
+        record = self._extended(stored)
         difference = record.difference(self._blank, type(self._job))
         if record.shard != self._blank.shard:
             difference = difference or f"it is shard {record.shard}, not {self._blank.shard}"
         if difference:
             raise CheckpointError(f"{self._name} belongs to another job: {difference}")
+        if stored.units and record.units and record.units < stored.units:
+            raise CheckpointError(
+                f"{self._name} is a run of {stored.units:,} {self._job.extended_by}; it can be "
+                f"extended to more, but not cut to fewer, such as {record.units:,}"
+            )
         with making_sense(self._name):
-            self._try_out(record)
+            self._try_out(stored)
+            ledger = Ledger(self._job, record.shard, record.pieces, record.paused)
         self.earlier_seconds = record.seconds
-        ledger = Ledger(self._job, record.shard, record.pieces, record.paused)
-        if not record.complete:
-            try:
-                self._write(ledger, record.seconds)
-            except OSError as error:
-                raise self._unwritable(error.strerror) from None
-        self._finished = record.complete
+        self._finished = record.complete and ledger.complete
         return ledger
+
+    def _extended(self, stored: Record) -> Record:
+        """The record with this job's length, if its length may change."""
+        name, units = self._job.extended_by, self._job.units
+        if name not in stored.parameters or None in (units, stored.units) or units == stored.units:
+            return stored
+        parameters = {**stored.parameters, name: units}
+        return stored._replace(parameters=parameters, units=units, complete=False)
 
     def _try_out(self, record: Record) -> None:
         """Use the tallies and the paused units once, on a turn that is already over."""
         job = self._job
-        job.settled(combined_tally(type(job), record.pieces))
-        for position, state in record.paused:
+        job.settled(record._replace(complete=False).standing(type(job)).tally)
+        for position, state in [] if record.complete else record.paused:
             unit = record.shard.unit(position)
             job.work(range(unit, unit + 1), Turn(bytearray([1]), 0, job.empty(), state))
 
@@ -106,48 +153,30 @@ class Checkpoint:
 
     def save(self, ledger: Ledger, seconds: float) -> None:
         """A failure does not end the run: the work is still good, and a later save may succeed."""
-        if self._finished:
-            return
         try:
             self._write(ledger, seconds)
         except OSError as error:
-            self.trouble = (
-                f"cannot save to {self._name}: {error.strerror}; the last good checkpoint is kept"
+            kept = os.path.exists(self._path)
+            fate = (
+                "the last good checkpoint is kept" if kept else "the file is gone, so none is kept"
             )
+            self.trouble = f"cannot save to {self._name}: {error.strerror}; {fate}"
         else:
             self.trouble = None
 
     def _write(self, ledger: Ledger, seconds: float) -> None:
+        if self._finished:
+            return
         started = time.monotonic()
         record = self._blank._replace(
             complete=ledger.complete,
-            seconds=round(seconds, 3),
+            seconds=round(seconds, 6),  # So finely that two runs never write the same bytes.
             pieces=ledger.pieces,
             paused=sorted(ledger.paused.items()),
         )
-        draft = self._beside("saving")
         try:
-            with open(draft, "wb") as file:
-                file.write(encode(record))
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, self._path)
-            _sync_folder(self._path.parent)
-        except OSError:
-            with suppress(OSError):
-                draft.unlink()
-            raise
+            write_whole(self._path, encode(record), self._draft)
         finally:
             now = time.monotonic()
             gap = max(SAVE_SECONDS, WORK_PER_SAVE * (now - started))
             self._next_save = now + min(gap, LONGEST_GAP_SECONDS)
-
-
-def _sync_folder(folder: Path) -> None:
-    """Make a rename outlast a power cut, where the system has a way."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -1,16 +1,30 @@
-"""Connect to a Dask scheduler, and make sure that its workers can run our jobs."""
+"""Workers of a Dask cluster. Only spare threads ask the scheduler, since it may never answer."""
 
 import logging
+import threading
+import time
 import warnings
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import puzzlecore
-from puzzlecore._run.remote import WorkerError
+from puzzlecore._arguments import counted
+from puzzlecore._run.job import Job, Outcome, Turn
+from puzzlecore._run.options import Options
+from puzzlecore._run.progress import duration
+from puzzlecore._run.remote import PoolWorkers, WorkerError, explained
+from puzzlecore._run.workers import Reply
 
 CONNECT_SECONDS = 5
+CLOSE_SECONDS = 1
+RECOUNT_SECONDS = 2.0  # Between looks at the size of a cluster, which may grow and shrink.
+# An adaptive cluster asks for a thread for each 5 s of work that it sees, and a batch takes about
+# 2 s. With this many for each thread, it doubles for as long as it may.
+BATCHES_A_THREAD = 5
+SHORTEST_TURN_SECONDS = 0.2
+WORKERS_NAMED = 3
 
 
 @contextmanager
@@ -20,19 +34,39 @@ def dask_executor(address: str) -> Iterator[Executor]:
     except ImportError:
         raise ImportError("--dask needs the extra 'dask': pip install '.[dask]'") from None
     # Whatever goes wrong reaches the user as one message of ours, not as Dask's tracebacks.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    for name in ("distributed", "tornado", "asyncio", "concurrent.futures"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise WorkerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    except Exception as error:  # Each of Dask's protocols has errors of its own.
+        secure = address.startswith(("tls://", "wss://"))
+        hint = "; Dask takes certificates from its setting distributed.comm.tls" * secure
+        cause = explained(error)
+        raise WorkerError(f"cannot reach a Dask scheduler at {address}: {cause}{hint}") from None
     try:
         _check_versions(client)
         yield client.get_executor()
     finally:
-        client.close()
+        _within(CLOSE_SECONDS, client.close)
+
+
+def _within(seconds: float, call: Callable[[], Any]) -> Any:
+    """What the call returns. None if it fails or takes too long."""
+    results = []
+
+    def attempt() -> None:
+        with suppress(Exception):
+            results.append(call())
+
+    thread = threading.Thread(target=attempt, name="puzzlecore dask", daemon=True)
+    thread.start()
+    thread.join(seconds)
+    return results[0] if results else None
 
 
 def _check_versions(client: Any) -> None:
+    """Refuse a wrong worker at once. One that is late or silent is found by its first batch."""
+
     def installed_version() -> str | None:
         # A nested function travels by value, so it also runs where the package is missing.
         try:
@@ -40,13 +74,110 @@ def _check_versions(client: Any) -> None:
         except ImportError:
             return None
 
-    versions = client.run(installed_version)
-    if not versions:
+    versions = _within(CONNECT_SECONDS, lambda: client.run(installed_version))
+    if versions == {}:
         warnings.warn("the Dask scheduler has no workers yet; waiting for one", stacklevel=1)
-    for worker, version in versions.items():
+    for worker, version in (versions or {}).items():
         if version != puzzlecore.__version__:
             raise WorkerError(
                 f"the Dask worker at {worker} has "
                 f"{f'puzzlecore {version}' if version else 'no puzzlecore'}, and this is "
                 f"{puzzlecore.__version__}; install the same version everywhere"
             )
+
+
+def _task() -> Callable[..., Any]:
+    """A function that travels by value. A worker that cannot unpickle a task never says so."""
+
+    def puzzlecore_batch(*arguments: Any) -> Any:
+        try:
+            from puzzlecore._run.remote import work_remotely
+        except ImportError as error:
+            from distributed import get_worker
+
+            raise ImportError(
+                f"the Dask worker at {get_worker().address} has no puzzlecore that works "
+                f"({error}); install the same version everywhere"
+            ) from None
+        return work_remotely(*arguments)
+
+    return puzzlecore_batch
+
+
+class DaskWorkers(PoolWorkers):
+    """Dask copies a task's result to each worker that needs it, and remakes it if all die."""
+
+    def __init__(self, job: Job, options: Options) -> None:
+        super().__init__(job, options)
+        self._client = getattr(options.executor, "_client")  # noqa: B009
+        self._check_connection()
+        self._task = _task()
+        self._shared_parcel = self._client.submit(bytes, self._parcel, pure=False)
+        self._threads: dict[str, int] = {}
+        self._paused: list[str] = []
+        self._answered = self._received = time.monotonic()
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, name="puzzlecore dask", daemon=True).start()
+
+    def _watch(self) -> None:
+        client = self._client
+        while not self._closed.is_set():
+            with suppress(Exception):  # It shows as a scheduler that does not answer.
+                self._threads = client.nthreads()
+                paused = []
+                if time.monotonic() - self._received > self.turn_seconds:  # It is a long answer.
+                    workers = client.sync(client.scheduler.identity)["workers"]
+                    paused = [name for name in workers if workers[name]["status"] == "paused"]
+                self._paused, self._answered = paused, time.monotonic()
+            self._closed.wait(RECOUNT_SECONDS)
+
+    def _check_connection(self) -> None:
+        if self._client.status != "running":
+            raise WorkerError("the connection to the Dask scheduler was lost")
+
+    def _thread_count(self) -> int:
+        return max(1, sum(self._threads.values()))
+
+    def slots(self) -> int:
+        self._check_connection()
+        most = BATCHES_A_THREAD * self._thread_count()
+        return min(most, self._wanted_slots or most)
+
+    def next_turn(self, time_left: float) -> float:
+        # A batch waits for those before it, and all must be back by the time limit.
+        share = time_left / max(1, self.slots() / self._thread_count())
+        return super().next_turn(min(time_left, max(share, SHORTEST_TURN_SECONDS)))
+
+    def submit(self, units: range, turn: Turn) -> Future[Reply]:
+        arguments = self._arguments(self._shared_parcel, units, turn)
+        try:
+            # Early units go first, so that one which has paused does not queue behind new ones.
+            return self._executor.submit(self._task, *arguments, priority=-float(units.start))
+        except Exception:
+            self._check_connection()
+            raise
+
+    def receive(self, future: Future[Reply]) -> tuple[Outcome, float]:
+        self._received = time.monotonic()
+        self._check_connection()
+        return super().receive(future)
+
+    def holdup(self) -> str:
+        silence = time.monotonic() - self._answered
+        if silence > 3 * RECOUNT_SECONDS:
+            return f"the Dask scheduler, which has not answered for {duration(silence)}"
+        if not self._threads:
+            return "a Dask worker, since the scheduler has none"
+        if self._paused:
+            return f"{_named(self._paused)}, paused for lack of memory; raise --memory-limit"
+        return f"{_named(list(self._threads))}, busy with other work or with a long unit"
+
+    def close(self) -> None:
+        self._closed.set()
+        with suppress(RuntimeError):  # The client's loop is closed already.
+            self._shared_parcel.release()
+
+
+def _named(workers: list[str]) -> str:
+    rest = ", ..." * (len(workers) > WORKERS_NAMED)
+    return f"{counted(len(workers), 'Dask worker')} ({', '.join(workers[:WORKERS_NAMED])}{rest})"

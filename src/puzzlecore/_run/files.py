@@ -14,9 +14,12 @@ def beside(path: str, suffix: str) -> str:
 
 
 def check_writable(path: str) -> None:
-    """Raise what `write_whole` would, before any work is spent. Nothing changes."""
+    """Refuse a file that may not be written, before any work is spent on it. Nothing changes."""
     with _blaming(path):
-        if not _is_stream(_old_mode(path)):
+        mode = _old_mode(path)
+        if mode is not None and not os.access(path, os.W_OK):  # A rename would not respect it.
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        if not _is_stream(mode):
             draft = _own_draft(path)
             open(draft, "xb").close()
             os.unlink(draft)
@@ -39,7 +42,9 @@ def write_whole(path: str, data: bytes, draft: str | None = None) -> None:
                 os.unlink(draft)
             with open(draft, "xb") as file:
                 if mode is not None:
-                    with suppress(OSError):  # Some file systems have no modes.
+                    with suppress(OSError, AttributeError):  # As far as the system allows.
+                        os.chown(draft, -1, os.stat(path).st_gid)
+                    with suppress(OSError):
                         os.chmod(draft, stat.S_IMODE(mode))
                 file.write(data)
                 file.flush()
@@ -57,15 +62,13 @@ def _own_draft(path: str) -> str:
 
 
 def _old_mode(path: str) -> int | None:
-    """That of the file to be replaced, if there is one. A rename alone would not respect it."""
+    """That of the file to be replaced, if there is one."""
     try:
         mode = os.stat(path).st_mode
     except FileNotFoundError:
         mode = None
     if not os.path.basename(path) or (mode is not None and stat.S_ISDIR(mode)):
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-    if mode is not None and not os.access(path, os.W_OK):
-        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
     return mode
 
 

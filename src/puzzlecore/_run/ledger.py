@@ -1,11 +1,14 @@
-"""Which units are finished, which are handed out, and what came of them.
+"""Which units are finished, which are open, and what came of them.
 
 The ledger counts in positions: the units of one shard, numbered from 0.
 """
 
+import heapq
+import threading
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 from puzzlecore._run.job import Job, Json, Outcome, Standing
@@ -22,7 +25,29 @@ class Piece(NamedTuple):
     tally: Json
 
 
+def standing_of(
+    job_type: type[Job],
+    shard: Shard,
+    pieces: Sequence[Piece],
+    paused: Iterable[tuple[int, Json]],
+    complete: bool,
+    seconds: float,
+) -> Standing:
+    if complete:  # Pieces after the first lie past the unit that settled the job.
+        pieces, paused = pieces[:1], ()
+    return Standing(
+        tally=reduce(job_type.combine, [piece.tally for piece in pieces], job_type.empty()),
+        complete=complete,
+        first_open=shard.unit(pieces[0].stop if pieces and pieces[0].start == 0 else 0),
+        paused={shard.unit(position): state for position, state in paused},
+        seconds=seconds,
+        done=sum(piece.stop - piece.start for piece in pieces),
+    )
+
+
 class Ledger:
+    """One thread hands out and records. Another may read the counts, and ask for the standing."""
+
     def __init__(
         self,
         job: Job,
@@ -32,11 +57,28 @@ class Ledger:
     ) -> None:
         self._job = job
         self._shard = shard
+        self._lock = threading.Lock()
         self.size = shard.size(job.units)
         self.pieces = list(pieces)
         self.paused = dict(paused)
         self.done = sum(piece.stop - piece.start for piece in self.pieces)
-        self._handed_out: set[range] = set()
+        self.changes = 0
+        end = _ENDLESS if self.size is None else self.size
+        # No position from here on is needed.
+        self._end = next((piece.stop for piece in self.pieces if self._settles(piece)), end)
+        self._open = self._open_stretches()
+
+    def _open_stretches(self) -> list[tuple[int, int]]:
+        """A heap of (start, stop). A paused position starts one, since only a first can resume."""
+        edges = [0, *(edge for piece in self.pieces for edge in piece[:2]), self._end]
+        return [
+            stretch
+            for start, stop in zip(edges[::2], edges[1::2], strict=True)
+            if start < stop
+            for stretch in pairwise(
+                [start, *sorted(at for at in self.paused if start < at < stop), stop]
+            )
+        ]
 
     def _leading(self) -> Piece:
         if self.pieces and self.pieces[0].start == 0:
@@ -49,59 +91,58 @@ class Ledger:
 
     @property
     def complete(self) -> bool:
-        return self._leading().stop == self.size or self._settles(self._leading())
+        return self._leading().stop >= self._end
 
     def _settles(self, piece: Piece) -> bool:
         return piece.stop > piece.start and self._job.settled(piece.tally)
 
-    def _open_stretches(self) -> Iterator[range]:
-        end = _ENDLESS if self.size is None else self.size
-        end = next((piece.stop for piece in self.pieces if self._settles(piece)), end)
-        taken = [piece[:2] for piece in self.pieces]
-        taken += [(batch.start, batch.stop) for batch in self._handed_out]
-        position = 0
-        for start, stop in sorted([*taken, (end, end)]):
-            if position < min(start, end):
-                yield range(position, min(start, end))
-            position = stop
-
     def hand_out(self, most: int) -> range | None:
-        """The first open positions, up to the next one that is paused."""
-        stretch = next(self._open_stretches(), None)
-        if stretch is None:
+        """The first open positions."""
+        if not self._open or self._open[0][0] >= self._end:
             return None
-        stop = min([stretch.stop, stretch.start + most])
-        stop = min([stop, *(position for position in self.paused if position > stretch.start)])
-        batch = range(stretch.start, stop)
-        self._handed_out.add(batch)
+        start, stop = heapq.heappop(self._open)
+        batch = range(start, min(stop, start + most, self._end))
+        self._reopen(batch.stop, stop)
         return batch
+
+    def _reopen(self, start: int, stop: int) -> None:
+        if start < stop:
+            heapq.heappush(self._open, (start, stop))
 
     def record(self, batch: range, outcome: Outcome) -> None:
         """Take a batch back. Its unfinished positions are open again."""
-        self._handed_out.remove(batch)
         stop = batch.start + outcome.done
-        if outcome.done:
-            self.done += outcome.done
-            self.paused.pop(batch.start, None)
-            index = bisect(self.pieces, batch.start, key=lambda piece: piece.start)
-            self.pieces.insert(index, Piece(batch.start, stop, outcome.tally))
-            self._merge_with_next(index)
-            self._merge_with_next(index - 1)
-        if outcome.paused is not None:
-            self.paused[stop] = outcome.paused
+        self._reopen(stop, batch.stop)
+        with self._lock:
+            self.changes += 1
+            if outcome.done:
+                self.done += outcome.done
+                self.paused.pop(batch.start, None)
+                self._add(Piece(batch.start, stop, outcome.tally))
+            if outcome.paused is not None:
+                self.paused[stop] = outcome.paused
 
-    def _merge_with_next(self, index: int) -> None:
-        if 0 <= index < len(self.pieces) - 1:
-            first, second = self.pieces[index : index + 2]
-            # Units past the one that settles the job ran only by luck of timing, and do not count.
-            if first.stop == second.start and not self._settles(first):
-                tally = self._job.combine(first.tally, second.tally)
-                self.pieces[index : index + 2] = [Piece(first.start, second.stop, tally)]
+    def _add(self, piece: Piece) -> None:
+        index = bisect(self.pieces, piece.start, key=lambda other: other.start)
+        self.pieces.insert(index, piece)
+        self._merge_with_next(index)
+        if self._merge_with_next(index - 1):
+            index -= 1
+        if self._settles(self.pieces[index]):
+            self._end = min(self._end, self.pieces[index].stop)
+
+    def _merge_with_next(self, index: int) -> bool:
+        if not 0 <= index < len(self.pieces) - 1:
+            return False
+        first, second = self.pieces[index : index + 2]
+        # Units past the one that settles the job ran only by luck of timing, and do not count.
+        if first.stop != second.start or self._settles(first):
+            return False
+        tally = self._job.combine(first.tally, second.tally)
+        self.pieces[index : index + 2] = [Piece(first.start, second.stop, tally)]
+        return True
 
     def standing(self, seconds: float) -> Standing:
-        first_open = self._shard.unit(self._leading().stop)
-        if self.complete:
-            return Standing(self.so_far, True, first_open, {}, seconds, self._leading().stop)
-        tally = reduce(self._job.combine, [piece.tally for piece in self.pieces], self._job.empty())
-        paused = {self._shard.unit(position): state for position, state in self.paused.items()}
-        return Standing(tally, False, first_open, paused, seconds, self.done)
+        with self._lock:
+            state = list(self.pieces), list(self.paused.items()), self.complete
+        return standing_of(type(self._job), self._shard, *state, seconds)

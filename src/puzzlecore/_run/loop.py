@@ -1,196 +1,204 @@
-"""Run a job. A thread of its own hands out batches; the caller's only waits and shows progress.
-
-Ctrl-C lands in the caller's thread, so it can never leave the ledger half updated.
-"""
+"""Run a job, from the caller's thread: open the checkpoint, start the dispatcher, and watch it."""
 
 import math
 import threading
 import time
 import warnings
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run.job import Interrupted, Job, Standing, Turn
+from puzzlecore._run.dispatch import Dispatcher
+from puzzlecore._run.job import Interrupted, Job, Standing, Summary
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Options, SetUp
-from puzzlecore._run.progress import reporter
+from puzzlecore._run.progress import Display, Pace, duration
+from puzzlecore._run.signals import Deferral
+from puzzlecore._run.workers import Threads, Workers
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     from puzzlecore._run.checkpoint import Checkpoint
-    from puzzlecore._run.workers import Reply, Workers
 
 POLL_SECONDS = 0.1
-BATCH_GROWTH = 4  # A few quick units say little of the next ones, so batches grow by steps.
+REST_PER_SUMMARY = 20  # In its own lengths. It holds the GIL, and a tally can be large.
+STALL_SECONDS = 15.0  # A run has stalled when no batch has come back for this long,
+STALL_BATCHES = 4  # nor for this many times the longest so far.
+SLOW_STOP_SECONDS = 5.0
 
 
 def run_job(job: Job, options: Options, set_up: SetUp | None) -> Standing:
-    if job.quick and options._replace(workers=None) == Options():
-        if set_up:
-            set_up()
-        return _run_here(job)
-    with ExitStack() as stack:
-        checkpoint = None
-        ledger = Ledger(job, options.shard)
-        if options.checkpoint is not None:
-            from puzzlecore._run.checkpoint import Checkpoint
+    if options.executor is not None:
+        from puzzlecore._run.remote import start_processes
 
-            checkpoint = stack.enter_context(Checkpoint(options.checkpoint, job, options.shard))
-            ledger = checkpoint.resume()
-        if set_up and not ledger.complete:
-            started = time.monotonic()
-            try:
-                set_up()
-            except KeyboardInterrupt:
-                raise Interrupted(ledger.standing(0.0), checkpoint is not None) from None
-            if options.time_limit is not None:
-                left = max(0.0, options.time_limit - (time.monotonic() - started))
-                options = options._replace(time_limit=left)
-        workers = _workers_for(job, options)
-        stack.callback(workers.close)
-        standing = _Run(ledger, workers, checkpoint, options).watch()
-    if options.on_best and (best := job.live_summary(standing)).order is not None:
-        options.on_best(best.order, best.score)
-    return standing
+        start_processes(options.executor)
+    return _Run(job, options).run(set_up)
 
 
-def _run_here(job: Job) -> Standing:
-    assert job.units is not None
-    started = time.monotonic()
-    outcome = job.work(range(job.units), Turn(bytearray(1), math.inf, job.empty()))
-    return Standing(outcome.tally, True, outcome.done, {}, time.monotonic() - started)
-
-
-def _workers_for(job: Job, options: Options) -> "Workers":
+def _workers_for(job: Job, options: Options) -> Workers:
     if options.executor is None:
-        from puzzlecore._run.workers import Threads
-
         return Threads(job, options)
-    from puzzlecore._run.remote import DaskWorkers, PoolWorkers
+    from puzzlecore._run.remote import PoolWorkers, is_dask
 
-    is_dask = type(options.executor).__module__.startswith("distributed.")
-    return DaskWorkers(job, options) if is_dask else PoolWorkers(job, options)
+    if not is_dask(options.executor):
+        return PoolWorkers(job, options)
+    from puzzlecore._run.cluster import DaskWorkers
+
+    return DaskWorkers(job, options)
 
 
 class _Run:
-    def __init__(
-        self, ledger: Ledger, workers: "Workers", checkpoint: "Checkpoint | None", options: Options
-    ) -> None:
-        self._ledger = ledger
-        self._workers = workers
-        self._checkpoint = checkpoint
+    def __init__(self, job: Job, options: Options) -> None:
+        self._job = job
         self._options = options
-        self._started = time.monotonic()
-        limit = options.time_limit
-        self._deadline = math.inf if limit is None else self._started + limit
+        self._ledger = Ledger(job, options.shard)
+        self._checkpoint: Checkpoint | None = None
         self._stop = bytearray(1)
-        self._ended = threading.Event()
-        self._failure: BaseException | None = None
-        self._batch_size = 1
-        self._in_flight: dict[Future[Reply], range] = {}
-        self._returned: SimpleQueue[Future[Reply]] = SimpleQueue()
-        self._warned = False
+        self._signals = Deferral(self._stop)
+        self._origin = time.monotonic()
+        limit = options.time_limit
+        self._deadline = math.inf if limit is None else self._origin + limit
+        self._summary = Summary()
+        self._summarized = -1  # The ledger's changes by then.
+        self._next_summary = 0.0
+        self._told_trouble: str | None = None
+        self._told_stall = 0.0
 
-    def _seconds(self) -> float:
-        earlier = self._checkpoint.earlier_seconds if self._checkpoint else 0
-        return earlier + time.monotonic() - self._started
-
-    # In the caller's thread
-
-    def watch(self) -> Standing:
-        ledger, checkpoint, options = self._ledger, self._checkpoint, self._options
-        thread = threading.Thread(target=self._coordinate, name="puzzlecore", daemon=True)
+    def run(self, set_up: SetUp | None) -> Standing:
         try:
-            with reporter(options.progress, ledger.size, options.time_limit) as report:
-                try:
-                    report(ledger.done)
-                    thread.start()
-                    while not self._ended.wait(POLL_SECONDS):
-                        report(ledger.done)
-                        self._warn_if_unsaved()
-                finally:
-                    self._stop[0] = 1
-                    if thread.ident is not None:
-                        self._ended.wait()
-                if self._failure:
-                    raise self._failure
-                report(ledger.done)
+            with self._signals, ExitStack() as stack:
+                self._resume(stack)
+                if set_up and not self._ledger.complete:
+                    with self._signals.lifted():
+                        set_up()
+                self._work(stack)
+            self._signals.raise_if_any()
         except KeyboardInterrupt:
             self._warn_if_unsaved()
-            saved = checkpoint is not None and checkpoint.trouble is None
-            raise Interrupted(ledger.standing(self._seconds()), saved) from None
-        if checkpoint and checkpoint.trouble and options.shard.parts > 1:
-            raise CheckpointError(checkpoint.trouble)  # The file is a shard's only result.
+            saved = self._checkpoint is not None and self._checkpoint.trouble is None
+            raise Interrupted(self._standing(), saved) from None
+        trouble = self._checkpoint and self._checkpoint.trouble
+        if trouble and self._options.shard.parts > 1:
+            raise CheckpointError(trouble)  # The file is a shard's only result.
         self._warn_if_unsaved()
-        return ledger.standing(self._seconds())
+        return self._standing()
+
+    def _standing(self) -> Standing:
+        return self._ledger.standing(time.monotonic() - self._origin)
+
+    def _resume(self, stack: ExitStack) -> None:
+        if self._options.checkpoint is None:
+            return
+        from puzzlecore._run.checkpoint import Checkpoint
+
+        checkpoint = Checkpoint(self._options.checkpoint, self._job, self._options.shard)
+        self._ledger = stack.enter_context(checkpoint).resume()
+        self._checkpoint = checkpoint
+        self._origin -= checkpoint.earlier_seconds
+
+    def _work(self, stack: ExitStack) -> None:
+        report = self._reporter(stack)
+        self._report(report)
+        if self._ledger.complete:
+            return
+        workers = stack.enter_context(closing(_workers_for(self._job, self._options)))
+        dispatcher = Dispatcher(
+            self._ledger,
+            self._options.shard,
+            workers,
+            self._checkpoint,
+            self._stop,
+            self._origin,
+            self._deadline,
+        )
+        with _Background(dispatcher.run, self._stop) as thread:
+            while not thread.ends_within(POLL_SECONDS):
+                self._report(report)
+                self._warn_if_unsaved()
+                self._warn_if_stalled(dispatcher, workers)
+        self._signals.raise_if_any()  # First, since Ctrl-C may also have ended a pool's processes.
+        if dispatcher.failure:
+            raise dispatcher.failure
+        self._next_summary = 0.0
+        self._report(report)
+
+    def _reporter(self, stack: ExitStack) -> Callable[[int], object]:
+        """A function to call with the number of finished units."""
+        progress, ledger = self._options.progress, self._ledger
+        if callable(progress):
+            return lambda done: progress(done, ledger.size)
+        if not progress:
+            return lambda done: None
+        limit = None if self._deadline == math.inf else self._deadline - time.monotonic()
+        pace = Pace(ledger.done, ledger.size, limit, self._job.evenly_paced)
+        return stack.enter_context(closing(Display(pace, self._fresh_summary))).update
+
+    def _report(self, report: Callable[[int], object]) -> None:
+        on_best = self._options.on_best
+        with self._signals.lifted():
+            report(self._ledger.done)
+            if on_best and (best := self._fresh_summary()).order is not None:
+                on_best(best.order, best.score)
+
+    def _fresh_summary(self) -> Summary:
+        started = time.monotonic()
+        if self._summarized != self._ledger.changes and started >= self._next_summary:
+            self._summarized = self._ledger.changes
+            self._summary = self._job.live_summary(self._standing())
+            self._next_summary = started + REST_PER_SUMMARY * (time.monotonic() - started)
+        return self._summary
 
     def _warn_if_unsaved(self) -> None:
-        trouble = self._checkpoint and self._checkpoint.trouble
-        if trouble and not self._warned:
+        trouble = self._checkpoint.trouble if self._checkpoint else None
+        if trouble and trouble != self._told_trouble:
             warnings.warn(trouble, stacklevel=1)
-        self._warned = bool(trouble)
+        self._told_trouble = trouble
 
-    # In the coordinating thread
+    def _warn_if_stalled(self, dispatcher: Dispatcher, workers: Workers) -> None:
+        """Say so again each time that the wait has doubled."""
+        now = time.monotonic()
+        waited = now - dispatcher.last_return
+        told = self._told_stall - dispatcher.last_return
+        if waited > max(STALL_SECONDS, STALL_BATCHES * dispatcher.longest_batch, 2 * told):
+            self._told_stall = now
+            if holdup := workers.holdup():
+                problem = f"nothing has finished for {duration(waited)}; waiting for {holdup}"
+                warnings.warn(problem, stacklevel=1)
 
-    def _coordinate(self) -> None:
+
+class _Background:
+    """A thread that has always ended by the end of the `with`, so that it writes no later."""
+
+    def __init__(self, target: Callable[[], None], stop: bytearray) -> None:
+        self._target = target
+        self._stop = stop
+        self._ended = False
+        # Unlike an Event or a join, a simple queue is sound after an exception in its wait.
+        self._wake: SimpleQueue[None] = SimpleQueue()
+
+    def __enter__(self) -> "_Background":
+        threading.Thread(target=self._run, name="puzzlecore", daemon=True).start()
+        return self
+
+    def _run(self) -> None:
         try:
-            try:
-                self._keep_workers_busy()
-            finally:
-                self._wind_down()
-        except BaseException as error:
-            self._failure = error
+            self._target()
         finally:
-            self._ended.set()
+            self._ended = True
+            self._wake.put(None)
 
-    def _keep_workers_busy(self) -> None:
-        while not self._stop[0] and not self._ledger.complete:
-            time_left = self._deadline - time.monotonic()
-            if time_left <= 0:
-                return
-            self._hand_out(time_left)
-            if self._checkpoint and self._checkpoint.due():
-                self._checkpoint.save(self._ledger, self._seconds())
-            self._collect(min(POLL_SECONDS, time_left))
+    def ends_within(self, seconds: float) -> bool:
+        if not self._ended:
+            with suppress(Empty):
+                self._wake.get(timeout=seconds)
+        return self._ended
 
-    def _hand_out(self, time_left: float) -> None:
-        ledger, shard, slots = self._ledger, self._options.shard, self._workers.slots()
-        size = self._batch_size
-        if ledger.size is not None:
-            # Batches shrink toward the end, so that all workers finish together.
-            size = max(1, min(size, (ledger.size - ledger.done) // (2 * slots)))
-        seconds = min(self._workers.turn_seconds, time_left)
-        while len(self._in_flight) < slots and (batch := ledger.hand_out(size)):
-            units = range(shard.unit(batch.start), shard.unit(batch.stop), shard.parts)
-            turn = Turn(self._stop, seconds, ledger.so_far, ledger.paused.get(batch.start))
-            future = self._workers.submit(units, turn)
-            self._in_flight[future] = batch
-            future.add_done_callback(self._returned.put)
-
-    def _collect(self, timeout: float) -> None:
-        try:
-            future = self._returned.get(timeout=timeout)
-        except Empty:
-            return
-        batch = self._in_flight.pop(future)
-        outcome, seconds = self._workers.receive(future)
-        self._ledger.record(batch, outcome)
-        if outcome.done:
-            # Aim at half a turn, so that few batches run out of time.
-            fitting = outcome.done * self._workers.turn_seconds / 2 / max(seconds, 1e-9)
-            self._batch_size = max(1, int(min(fitting, BATCH_GROWTH * outcome.done)))
-
-    def _wind_down(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self._stop[0] = 1
-        give_up = time.monotonic() + self._workers.grace_seconds
         try:
-            while self._in_flight and time.monotonic() < give_up:
-                self._collect(POLL_SECONDS)
+            if not self.ends_within(SLOW_STOP_SECONDS):
+                warnings.warn("still waiting for the workers to stop, or for a save", stacklevel=1)
         finally:
-            if self._checkpoint:
-                self._checkpoint.save(self._ledger, self._seconds())
-            for future in self._in_flight:
-                future.cancel()
+            while not self.ends_within(POLL_SECONDS):
+                pass

@@ -67,11 +67,7 @@ class Options(NamedTuple):
                     "for Dask, pass client.get_executor()"
                 )
         if checkpoint is not None:
-            if not isinstance(checkpoint, str | os.PathLike):
-                raise TypeError(f"checkpoint must be a path, not {quoted(checkpoint)}")
-            checkpoint = os.fsdecode(checkpoint)
-            if "\0" in checkpoint:
-                raise CheckpointError(f"{quoted(checkpoint)} is not the name of a file")
+            checkpoint = checked_path("checkpoint", checkpoint)
         if not callable(progress) and progress not in (True, False, None):
             raise TypeError(f"progress must be True, False or a callable, not {quoted(progress)}")
         if time_limit is not None:
@@ -84,6 +80,14 @@ class Options(NamedTuple):
                 raise TypeError(f"on_best must be a callable, not {quoted(on_best)}")
             on_best = _only_rises(on_best)
         return cls(workers, executor, checkpoint, progress, time_limit, part, on_best)
+
+
+def checked_path(name: str, path: Path) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"{name} must be a path, not {quoted(path)}")
+    if "\0" in (text := os.fsdecode(path)):
+        raise CheckpointError(f"{quoted(text)} is not the name of a file")
+    return text
 
 
 def _checked_shard(shard: Any) -> Shard:

@@ -1,27 +1,20 @@
-"""Report progress to a callable, or as a bar on a terminal."""
+"""Show progress on standard error: a bar on a terminal, and a line now and then in a log."""
 
+import math
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
-from puzzlecore._run.options import Progress
+from puzzlecore._arguments import counted
+from puzzlecore._run.job import Summary
 
 BAR_DELAY_SECONDS = 0.3  # A shorter job shows no bar, and does not wait for rich to load.
+FIRST_LINE_SECONDS = 10.0
+LINE_SECONDS = 60.0
 
-
-@contextmanager
-def reporter(
-    progress: Progress, total: int | None, time_limit: float | None
-) -> Iterator[Callable[[int], object]]:
-    """A function to call with the number of finished units."""
-    if callable(progress):
-        yield lambda done: progress(done, total)
-    elif progress and (sys.stderr.isatty() or "ipykernel" in sys.modules):
-        with ExitStack() as stack:
-            yield _Bar(stack, total, time_limit).update
-    else:
-        yield lambda done: None
+_BROKEN_STREAM = (OSError, ValueError, AttributeError)  # Full, closed, or None. It ends no job.
 
 
 def duration(seconds: float) -> str:
@@ -29,61 +22,113 @@ def duration(seconds: float) -> str:
     units = {"years": 365.25 * 86400, "days": 86400, "hours": 3600, "minutes": 60}
     name, size = next(((n, size) for n, size in units.items() if seconds >= 2 * size), ("s", 1))
     amount = seconds / size
-    return f"{amount:,.0f} {name}" if amount >= 10 else f"{amount:.2g} {name}"
+    return f"{amount:,.0f} {name}" if amount >= 10 else f"{round(amount, 3):.2g} {name}"
 
 
-class _Bar:
-    def __init__(self, stack: ExitStack, total: int | None, time_limit: float | None) -> None:
-        self._stack = stack
-        self._total = total
+def percent(done: int, total: int) -> str:
+    """Rounded down, so that 100% means all, and to as many places as show that it is not none."""
+    if done in (0, total):
+        return "100%" if done == total else "0%"
+    places = max(1, len(str(total // done)) - 1)
+    return f"{done * 10 ** (places + 2) // total / 10**places:.{places}f}%"
+
+
+def units_done(done: int, total: int | None) -> str:
+    if total is None:
+        return counted(done, "unit")
+    return f"{done:,} of {counted(total, 'unit')} ({percent(done, total)})"
+
+
+class Pace:
+    """How far a run has come, and how long it has to go."""
+
+    def __init__(
+        self, done: int, total: int | None, time_limit: float | None, is_even: bool
+    ) -> None:
+        self.done = self._first_done = done
+        self.total = total
         self._time_limit = time_limit
-        self._started = self._last_rise = time.monotonic()
-        self._first_done: int | None = None
-        self._done = 0
-        self._draw: Callable[[float | None, str], None] | None = None
+        self._is_even = is_even
+        self._started = time.monotonic()
+        self.seconds = self._last_rise = 0.0
 
     def update(self, done: int) -> None:
-        now = time.monotonic()
-        if self._first_done is None:
-            self._first_done = self._done = done
-        if done > self._done:
-            self._done, self._last_rise = done, now
-        if now - self._started < BAR_DELAY_SECONDS:
-            return
-        shares, times_left = [], []
-        if self._total:
-            shares.append(done / self._total)
-            if done > self._first_done:
-                # The mean over the whole run: units come shuffled, so it predicts the rest.
-                unit_seconds = (self._last_rise - self._started) / (done - self._first_done)
-                times_left.append((self._total - done) * unit_seconds)
-        if self._time_limit:
-            shares.append(min(1.0, (now - self._started) / self._time_limit))
-            times_left.append(max(0.0, self._started + self._time_limit - now))
-        self._draw = self._draw or self._open()
-        self._draw(
-            max(shares, default=None), f"{duration(min(times_left))} left" if times_left else ""
-        )
+        self.seconds = time.monotonic() - self._started
+        if done > self.done:
+            self.done, self._last_rise = done, self.seconds
 
-    def _open(self) -> Callable[[float | None, str], None]:
+    def share(self) -> float | None:
+        shares = [self.done / self.total] if self.total else []
+        if self._time_limit:
+            shares.append(min(1.0, self.seconds / self._time_limit))
+        return max(shares, default=None)
+
+    def seconds_left(self) -> float:
+        left = math.inf if self._time_limit is None else max(0.0, self._time_limit - self.seconds)
+        if self._is_even and self.total and self.done > self._first_done:
+            unit_seconds = self._last_rise / (self.done - self._first_done)
+            left = min(left, (self.total - self.done) * unit_seconds)
+        return left
+
+
+class Display:
+    def __init__(self, pace: Pace, summary: Callable[[], Summary]) -> None:
+        self._pace = pace
+        self._summary = summary
+        self._next_line = FIRST_LINE_SECONDS
+        self._bar: Any = None
+        self._has_bar = False
+        with suppress(*_BROKEN_STREAM):
+            self._has_bar = "ipykernel" in sys.modules or sys.stderr.isatty()
+
+    def update(self, done: int) -> None:
+        pace = self._pace
+        pace.update(done)
+        if self._has_bar and pace.seconds >= BAR_DELAY_SECONDS:
+            text = ", ".join(self._outlook())
+            with suppress(*_BROKEN_STREAM):
+                self._draw(pace.share(), text)
+        elif not self._has_bar and pace.seconds >= self._next_line:
+            self._next_line = pace.seconds + LINE_SECONDS
+            so_far = f"after {duration(pace.seconds)}: {units_done(done, pace.total)}"
+            line = ", ".join([so_far, *self._outlook()])
+            with suppress(*_BROKEN_STREAM):
+                sys.stderr.write(f"{line}\n")
+                sys.stderr.flush()
+
+    def _outlook(self) -> list[str]:
+        left, summary = self._pace.seconds_left(), self._summary()
+        figures = {"best score": summary.score, "bound": summary.bound}
+        known = [f"{name} {value:,}" for name, value in figures.items() if value is not None]
+        return known if left == math.inf else [f"{duration(left)} left", *known]
+
+    def _draw(self, share: float | None, text: str) -> None:
+        if self._bar is None:
+            self._open()
+        total = None if share is None else 1.0
+        (task,) = self._bar.task_ids
+        self._bar.update(task, total=total, completed=share, description=text, refresh=True)
+
+    def _open(self) -> None:
         from rich import progress
         from rich.console import Console
+        from rich.table import Column
 
-        bar = progress.Progress(
+        self._bar = progress.Progress(
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
-            progress.TextColumn("{task.description}"),
-            console=Console(stderr=True),
+            progress.TextColumn("{task.description}", table_column=Column(no_wrap=True)),
+            # Notes pass through the console, which would otherwise break a long path.
+            console=Console(stderr=True, soft_wrap=True),
             auto_refresh=False,
             transient=True,
             redirect_stdout=False,
         )
-        task = bar.add_task("", total=None)
-        self._stack.enter_context(bar)
+        self._bar.add_task("", total=None)
+        self._bar.start()
 
-        def draw(share: float | None, text: str) -> None:
-            total = None if share is None else 1.0
-            bar.update(task, total=total, completed=share, description=text, refresh=True)
-
-        return draw
+    def close(self) -> None:
+        if self._bar is not None:
+            with suppress(*_BROKEN_STREAM):
+                self._bar.stop()

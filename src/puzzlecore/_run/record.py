@@ -2,16 +2,16 @@
 
 import hashlib
 import json
+import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import reduce
 from typing import Any, NamedTuple
 
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run.job import Job, Json
-from puzzlecore._run.ledger import Piece
-from puzzlecore._run.options import Shard
+from puzzlecore._run.job import Job, Json, Standing
+from puzzlecore._run.ledger import Piece, standing_of
+from puzzlecore._run.options import MAX_SHARDS, Shard
 
 MAGIC = b"puzzlecore checkpoint "
 VERSION = 1
@@ -27,6 +27,22 @@ class Record(NamedTuple):
     seconds: float
     pieces: list[Piece]
     paused: list[tuple[int, Json]]
+
+    def standing(self, job_type: type[Job]) -> Standing:
+        """Call it while `making_sense`."""
+        for piece in self.pieces:
+            _typed(piece.tally, type(job_type.empty()))
+        standing = standing_of(
+            job_type, self.shard, self.pieces, self.paused, self.complete, self.seconds
+        )
+        can_settle = job_type.settled is not Job.settled
+        if self.complete and not can_settle and standing.done != self.shard.size(self.units):
+            raise ValueError
+        return standing
+
+    def job_key(self) -> str:
+        """Equal for the shards of one job."""
+        return json.dumps([self.kind, self.scheme, self.parameters, self.units], sort_keys=True)
 
     def difference(self, other: "Record", job_type: type[Job]) -> str | None:
         """In what way the other record is of another job, if it is."""
@@ -85,11 +101,6 @@ def making_sense(name: str) -> Iterator[None]:
         raise CheckpointError(f"{name} is damaged: its fields make no sense") from None
 
 
-def combined_tally(job_type: type[Job], pieces: Iterable[Piece]) -> Json:
-    empty = job_type.empty()
-    return reduce(job_type.combine, [_typed(piece.tally, type(empty)) for piece in pieces], empty)
-
-
 def _typed(value: Any, *types: type) -> Any:
     if type(value) not in types:
         raise TypeError
@@ -109,7 +120,9 @@ def _checked(fields: Any) -> Record:
         pieces=[Piece(_typed(a, int), _typed(b, int), tally) for a, b, tally in fields["pieces"]],
         paused=[(_typed(at, int), _typed(state, dict)) for at, state in fields["paused"]],
     )
-    if not 0 <= part < parts:
+    if not 0 <= part < parts <= MAX_SHARDS or not 0 <= record.seconds < math.inf:
+        raise ValueError
+    if not 0 <= (record.units or 0) <= MAX_SHARDS:
         raise ValueError
     size = record.shard.size(record.units)
     edges = [0, *(edge for piece in record.pieces for edge in piece[:2])]

@@ -5,20 +5,19 @@ import os
 import pickle
 import socket
 import threading
-import time
 import uuid
 import zlib
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any
 
 import puzzlecore
 from puzzlecore._run.cpus import usable_cpus
 from puzzlecore._run.job import Job, Outcome, Turn
 from puzzlecore._run.options import Options
-from puzzlecore._run.workers import Reply, timed_work
+from puzzlecore._run.workers import Reply, Workers, timed_work
 
 JOBS_KEPT = 4  # In each worker process. An evicted job is only sent again.
-RECOUNT_SECONDS = 2.0  # Between looks at the size of a cluster, which may grow and shrink.
+MOST_CAUSES = 5  # Of one error.
 
 _jobs: dict[str, Job] = {}
 _jobs_lock = threading.Lock()
@@ -43,10 +42,34 @@ def work_remotely(version: str, key: str, parcel: bytes | None, order: bytes, _t
                 del _jobs[next(iter(_jobs))]
             _jobs[key] = pickle.loads(zlib.decompress(parcel))
         job = _jobs[key]
-    return timed_work(job, *pickle.loads(order))
+    try:
+        return timed_work(job, *pickle.loads(order))
+    finally:
+        # Nobody tells a worker that the job is over, and Dask pauses one that holds too much.
+        job.release()
 
 
-class PoolWorkers:
+def is_dask(executor: Executor) -> bool:
+    return type(executor).__module__.startswith("distributed.")
+
+
+def start_processes(executor: Executor) -> None:
+    """A process pool forks at its first task. Let that be before we hold a thread or a lock."""
+    if not is_dask(executor) and not isinstance(executor, ThreadPoolExecutor):
+        executor.submit(int)
+
+
+def explained(error: BaseException | None) -> str:
+    """An error and its causes, whole, on one line."""
+    parts: list[str] = []
+    # A process pool gives the worker's traceback as a cause.
+    while error and len(parts) < MOST_CAUSES and "Traceback" not in type(error).__name__:
+        parts.append(" ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":"))
+        error = error.__cause__
+    return ", from ".join(parts)
+
+
+class PoolWorkers(Workers):
     """Any executor. A worker that lacks the job says so, and the next batch brings it."""
 
     turn_seconds = 4.0  # Long enough to hide a round trip.
@@ -63,59 +86,37 @@ class PoolWorkers:
 
     def slots(self) -> int:
         # The standard pools tell their size in no public way.
-        return self._wanted_slots or getattr(self._executor, "_max_workers", 0) or usable_cpus()
+        sizes = (self._wanted_slots, getattr(self._executor, "_max_workers", None))
+        return min(filter(None, sizes), default=0) or usable_cpus()
 
     def submit(self, units: range, turn: Turn) -> Future[Reply]:
-        if not self._waiting:
-            return self._submit(None, units, turn)
-        future = self._submit(self._parcel, units, turn)
-        self._deliveries[future] = self._waiting.pop()
+        parcel = self._parcel if self._waiting else None
+        future = self._executor.submit(work_remotely, *self._arguments(parcel, units, turn))
+        if parcel:
+            self._deliveries[future] = self._waiting.pop()
         return future
 
-    def _submit(self, parcel: Any, units: range, turn: Turn) -> Future[Reply]:
+    def _arguments(self, parcel: Any, units: range, turn: Turn) -> tuple[str, str, Any, bytes, str]:
         # As bytes, since Dask looks inside containers. The tag keeps it from reusing a result.
         order, tag = pickle.dumps((units, turn)), uuid.uuid4().hex
-        return self._executor.submit(
-            work_remotely, puzzlecore.__version__, self._key, parcel, order, tag
-        )
+        return puzzlecore.__version__, self._key, parcel, order, tag
 
     def receive(self, future: Future[Reply]) -> tuple[Outcome, float]:
         self._deliveries.pop(future, None)
+        if future.cancelled():
+            raise WorkerError("a batch was cancelled: its executor or scheduler has stopped")
         try:
             reply = future.result()
         except (WorkerError, MemoryError):
             raise
         except Exception as error:
-            cause = str(error).partition("\n")[0] or "its batch was cancelled"
-            raise WorkerError(f"a worker failed: {type(error).__name__}: {cause}") from error
+            raise WorkerError(f"a worker failed: {explained(error)}") from error
         if reply.lacking and reply.lacking not in self._deliveries.values():
             self._waiting.add(reply.lacking)
         return reply.outcome, reply.seconds
 
+    def holdup(self) -> str:
+        return "the executor, which is busy with other work or with a long unit"
+
     def close(self) -> None:
         self._deliveries.clear()
-
-
-class DaskWorkers(PoolWorkers):
-    """Dask copies a task's result to each worker that needs it, and remakes it if all die."""
-
-    def __init__(self, job: Job, options: Options) -> None:
-        super().__init__(job, options)
-        self._client = getattr(options.executor, "_client")  # noqa: B009
-        self._shared_parcel = self._client.submit(bytes, self._parcel, pure=False)
-        self._threads = 0
-        self._next_count = 0.0
-
-    def slots(self) -> int:
-        if time.monotonic() >= self._next_count:
-            if self._client.status != "running":
-                raise WorkerError("the connection to the Dask scheduler was lost")
-            self._threads = sum(self._client.nthreads().values())
-            self._next_count = time.monotonic() + RECOUNT_SECONDS
-        return self._wanted_slots or max(1, self._threads)
-
-    def submit(self, units: range, turn: Turn) -> Future[Reply]:
-        return self._submit(self._shared_parcel, units, turn)
-
-    def close(self) -> None:
-        self._shared_parcel.release()

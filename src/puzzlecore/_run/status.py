@@ -66,6 +66,9 @@ def status_of(
     standing: Standing,
 ) -> Status:
     summary = job_type.summary(parameters, standing)
+    figures = summary.tally, summary.divisor, summary.score, summary.bound
+    if not all(figure is None or isinstance(figure, int | float) for figure in figures):
+        raise TypeError("a summary holds numbers")
     return Status(
         kind=job_type.kind,
         scheme=scheme,

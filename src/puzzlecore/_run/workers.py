@@ -2,10 +2,11 @@
 
 import math
 import time
+from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from puzzlecore._run.cpus import usable_cpus
+from puzzlecore._run.cpus import default_workers, usable_cpus
 from puzzlecore._run.job import Job, Outcome, Turn
 from puzzlecore._run.options import Options
 
@@ -16,14 +17,29 @@ class Reply(NamedTuple):
     lacking: str | None = None  # The name of a worker that did nothing, for want of the job.
 
 
-class Workers(Protocol):
+class Workers(ABC):
     turn_seconds: float  # The most work that a crash loses, if units are shorter or can pause.
     grace_seconds: float  # How long a stopped run waits for the batches in flight.
 
-    def slots(self) -> int: ...
+    @abstractmethod
+    def slots(self) -> int:
+        """How many batches to keep in flight. Like `submit`, it must never wait."""
+
+    @abstractmethod
     def submit(self, units: range, turn: Turn) -> Future[Reply]: ...
+
+    @abstractmethod
     def receive(self, future: Future[Reply]) -> tuple[Outcome, float]: ...
+
+    @abstractmethod
     def close(self) -> None: ...
+
+    def next_turn(self, time_left: float) -> float:
+        return min(self.turn_seconds, time_left)
+
+    def holdup(self) -> str | None:
+        """What the run waits for, when no batch has come back for long. None if all is well."""
+        return None
 
 
 def timed_work(job: Job, units: range, turn: Turn) -> Reply:
@@ -32,13 +48,14 @@ def timed_work(job: Job, units: range, turn: Turn) -> Reply:
     return Reply(outcome, time.perf_counter() - started)
 
 
-class Threads:
+class Threads(Workers):
     turn_seconds = 0.2
     grace_seconds = math.inf  # They see the stop flag.
 
     def __init__(self, job: Job, options: Options) -> None:
         self._job = job
-        self._slots = options.workers or usable_cpus()
+        # More threads than CPUs would do no more work, and would starve the one that stops them.
+        self._slots = min(options.workers or default_workers(job.worker_bytes), usable_cpus())
         self._pool = ThreadPoolExecutor(self._slots, "puzzlecore")
 
     def slots(self) -> int:
