@@ -1,7 +1,4 @@
-class StripTables:
-    def __init__(
-        self, n: int, masks: tuple[int, ...], pattern_rows: int, at_edge: bool
-    ) -> None: ...
+from puzzlecore.queens._counting.join.strips import StripTables as StripTables
 
 class Tables:
     def __init__(

@@ -1,7 +1,8 @@
 """Count solutions as pairs of a top half and a bottom half. docs/join.md explains the method.
 
 A unit is the set of columns of the bottom half. Its halves are listed as signatures
-(halves.pxi), and the pairs of signatures that share no bit are counted (pairs.pxi).
+(halves.pxd), and the pairs of signatures that share no bit are counted (pairs.pxd). Those files
+hold the passes over a list, which are inlined; the two recursions that drive them are here.
 """
 
 cimport cython
@@ -9,26 +10,32 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
-from puzzlecore._simd.lanes cimport LANES64, Lanes64, Mask, load64, mask_count, pack64, splat64
 from puzzlecore._simd.bits cimport low_bits, popcount
-from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned
+from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned, prefer_large_pages
+from puzzlecore._simd.lanes cimport LANES64, Lanes64, load64, splat64, store64
+from puzzlecore._simd.stop cimport stop_requested
+from puzzlecore.queens._counting.join.choices cimport Choice, share_out
+from puzzlecore.queens._counting.join.filters cimport SLACK, Item
+from puzzlecore.queens._counting.join.halves cimport (
+    FIRST_ROOM, LOOK_AHEAD, MAX_STRIPS, Half, List, Lister, advanced, append_fitting, copy_within,
+    finished, make_room, prefetch_span,
+)
+from puzzlecore.queens._counting.join.keys cimport drop_lower_keys, key_of, split_off_ends
+from puzzlecore.queens._counting.join.leaf cimport LEAF
+from puzzlecore.queens._counting.join.pairs cimport (
+    HIGHER, STACK_BYTES, TIED, Narrowing, Pairing, Signatures, decisive_bit, has_room, leaf_pairs,
+    narrow, plan_narrowing, size_of, take_having, those_lacking,
+)
+from puzzlecore.queens._counting.join.plan cimport Plan, columns_of, orbit_size
+from puzzlecore.queens._counting.join.strips cimport Strip, StripTables as Strips
 
-include "pairs.pxi"
-include "halves.pxi"
+StripTables = Strips  # Callers find all of the join here.
 
-cdef struct Plan:
-    int n
-    Half top
-    Half bottom
-    uint32_t bottom_only  # Columns that are in every unit's set,
-    uint32_t either  # and those that are in some.
-    int pattern_rows  # 0 when transposing is not a symmetry.
-    bint orbits  # Whether mirroring and swapping the halves are symmetries.
 
 cdef struct Work:
     const Plan* plan
-    Listing top
-    Listing bottom
+    Lister top
+    Lister bottom
     Signatures tops
     uint64_t top_bits
     Pairing* pairing
@@ -40,119 +47,155 @@ cdef struct Work:
     uint64_t high
 
 
-cdef uint32_t columns_of(const Plan* plan, uint32_t rank) noexcept nogil:
-    cdef uint32_t columns = plan.bottom_only
-    cdef int column, left = popcount(plan.either), picks = plan.n // 2 - popcount(columns)
-    for column in range(plan.n - 1, -1, -1):
-        if plan.either >> column & 1:
-            left -= 1
-            if picks and rank >= BINOMIAL[left][picks]:
-                rank -= BINOMIAL[left][picks]
-                picks -= 1
-                columns |= <uint32_t>1 << column
-    return columns
+cdef void pass_on_or_grow(Lister* lister, int index) noexcept nogil:
+    """Pass a full list on, or let it grow."""
+    cdef List* full = &lister.lists[index]
+    if index + 1 < lister.half.strip_count:
+        extend(lister, index + 1, full.items, full.size)
+    elif full.room < lister.longest:
+        if make_room(full, min(max(2 * full.room, full.size + 1), lister.longest)):
+            if full.size < full.room:
+                return
+            lister.deliver(lister.receiver)
+        else:
+            lister.out_of_memory = True
+    else:
+        lister.deliver(lister.receiver)
+    full.size = 0
 
 
-cdef uint32_t mirrored(uint32_t columns, int n) noexcept nogil:
-    cdef uint32_t image = 0
-    cdef int column
-    for column in range(n):
-        image = image << 1 | columns >> column & 1
-    return image
+cdef void extend(Lister* lister, int index, const uint64_t* earlier, size_t size) noexcept nogil:
+    """Add a strip, with its present columns, to fillings of the rows before it."""
+    cdef Strip strip = lister.half.strips[index]
+    cdef const uint64_t* fronts = strip.fronts + lister.fillings[index].start
+    cdef const uint64_t* backs = strip.backs + lister.fillings[index].start
+    cdef size_t filling, fillings = lister.fillings[index].size
+    cdef uint64_t* wanted = lister.lists[index - 1].items
+    cdef uint64_t* end = wanted + copy_within(
+        earlier, size, lister.least[index - 1], lister.beyond, wanted
+    )
+    cdef List* extended = &lister.lists[index]
+    cdef uint64_t* out
+    cdef Lanes64 before[2]
+    cdef Lanes64 after[2]
+    store64(end, splat64(~0ULL))  # Padding that fits nothing.
+    store64(end + LANES64, splat64(~0ULL))
+    while wanted < end:
+        before[0], before[1] = load64(wanted), load64(wanted + LANES64)
+        after[0], after[1] = advanced(&strip, before[0]), advanced(&strip, before[1])
+        wanted += 2 * LANES64
+        out = extended.items + extended.size
+        if fillings % 2:
+            out = append_fitting(out, before, after, backs, fronts, 1)
+        for filling in range(fillings % 2, fillings, 2):
+            out = append_fitting(out, before, after, backs + filling, fronts + filling, 2)
+        extended.size = out - extended.items
+        if extended.size >= extended.room:
+            pass_on_or_grow(lister, index)
 
 
-cdef int orbit_size(const Plan* plan, uint32_t columns) noexcept nogil:
-    """How many sets this one stands for: 0 unless it is the least of its orbit."""
-    if not plan.orbits:
-        return 1
-    cdef uint32_t image = mirrored(columns, plan.n)
-    if columns > min(columns ^ plan.either, image, image ^ plan.either):
-        return 0
-    return 2 if columns == image or columns == image ^ plan.either else 4
-
-
-cdef uint64_t key_of(const Plan* plan, uint32_t columns) noexcept nogil:
-    """The key of the transposed board, which the set of columns alone decides."""
-    cdef int skipped = plan.n - plan.pattern_rows
-    cdef uint64_t left = <uint64_t>mirrored(columns, plan.n) >> skipped
-    cdef uint64_t right = <uint64_t>columns >> skipped, flipped = low_bits(plan.pattern_rows)
-    return min(left, left ^ flipped, right, right ^ flipped)
-
-
-cdef void aim(Listing* listing, const Plan* plan, uint64_t key) noexcept nogil:
-    """A half's key is the lesser of its pattern and the opposite, so wanted ones are a range."""
-    cdef int index, later_rows = plan.pattern_rows, shift = 2 * plan.n - 2
-    listing.beyond = ((key ^ low_bits(plan.pattern_rows)) + 1) << shift
-    for index in range(listing.half.strip_count):
-        later_rows = max(0, later_rows - listing.half.strips[index].rows)
-        listing.least[index] = (key & ~low_bits(later_rows)) << shift
-
-
-cdef size_t part_range(
-    uint64_t* items, size_t size, uint64_t least, uint64_t beyond, uint64_t step, uint64_t* ends,
-    size_t* end_count,
-) noexcept nogil:
-    """Keep the items well inside a range, and move those within a step of its ends."""
-    cdef size_t at = 0, kept = 0, moved = 0
-    cdef Lanes64 lanes[BURST]
-    cdef Lanes64 inner[BURST]
-    cdef Mask inside[BURST]
-    cdef Mask at_end[BURST]
-    cdef Mask any_at_end
+cdef void list_strips(Lister* lister, int index, uint32_t columns) noexcept nogil:
+    """Append all fillings of the strips up to `index`, which is not 0, to that strip's list."""
+    cdef const Strip* strips = &lister.half.strips[0]
+    cdef List* earlier = &lister.lists[index - 1]
+    cdef const Choice* choice
     cdef int nth
-    for nth in range(BURST):
-        store64(items + size + nth * LANES64, splat64(beyond))
-    while at < size:
-        any_at_end = 0
-        for nth in range(BURST):
-            lanes[nth] = load64(items + at + nth * LANES64)
-            inside[nth] = within(lanes[nth], least + step, beyond - step)
-            at_end[nth] = within(lanes[nth], least, beyond) & ~inside[nth]
-            inner[nth], any_at_end = packed64(lanes[nth], inside[nth]), any_at_end | at_end[nth]
-        for nth in range(BURST):
-            store64(items + kept, inner[nth])
-            kept += <unsigned>mask_count(inside[nth])
-        if any_at_end:
-            for nth in range(BURST):
-                pack64(ends + moved, lanes[nth], at_end[nth])
-                moved += <unsigned>mask_count(at_end[nth])
-        at += BURST * LANES64
-    end_count[0] = moved
-    return kept
+    for nth in range(share_out(strips, index, columns, lister.choices[index])):
+        choice = &lister.choices[index][nth]
+        if stop_requested(lister.stop) or lister.out_of_memory:
+            return
+        prefetch_span(strips[index].fronts, choice[LOOK_AHEAD].fillings, strips[index].rows)
+        prefetch_span(strips[index].backs, choice[LOOK_AHEAD].fillings, strips[index].rows)
+        if not choice.fillings.size:
+            continue
+        lister.fillings[index] = choice.fillings
+        if index == 1:
+            prefetch_span(strips[0].fronts, choice[LOOK_AHEAD].edge_fillings, strips[0].rows)
+            extend(
+                lister, index, strips[0].fronts + choice.edge_fillings.start,
+                choice.edge_fillings.size,
+            )
+        else:
+            list_strips(lister, index - 1, choice.earlier_columns)
+            extend(lister, index, earlier.items, earlier.size)
+            earlier.size = 0
 
 
-cdef uint64_t sort_out(Work* work, Listing* listing, Signatures* halves) noexcept nogil:
+cdef void list_halves(Lister* lister, uint32_t columns) noexcept nogil:
+    """Deliver all the halves, in one list or several. Some may lie outside the wanted range."""
+    lister.is_last = False
+    list_strips(lister, lister.half.strip_count - 1, columns)
+    lister.is_last = True
+    lister.deliver(lister.receiver)
+    finished(lister).size = 0
+
+
+cdef uint64_t disjoint_pairs(
+    Item* width, Pairing* pairing, Signatures a, Signatures b, uint64_t live
+) noexcept nogil:
+    """Pairs can clash only on the `live` bits. `width` is there for its type alone."""
+    cdef uint64_t bit, found = 0
+    cdef size_t stack_used = pairing.stack_used
+    cdef Signatures taken
+    cdef Narrowing plan
+    while size_of(&a) and size_of(&b) and live and not stop_requested(pairing.stop):
+        if size_of(&a) < size_of(&b):
+            a, b = b, a
+        if Item is uint32_t:
+            if max(b.sizes[HIGHER], b.sizes[TIED]) <= LEAF:
+                return found + leaf_pairs(&pairing.leaf, &a, &b, <uint32_t>live)
+        elif popcount(live) <= 32 and has_room(pairing, 4 * (size_of(&a) + size_of(&b))):
+            plan = plan_narrowing(live)
+            narrow(pairing, &a, plan)
+            narrow(pairing, &b, plan)
+            found += disjoint_pairs(<uint32_t*>NULL, pairing, a, b, plan.live)
+            pairing.stack_used = stack_used
+            return found
+        bit = decisive_bit(width, &a, &b, live)
+        taken = take_having(width, pairing, &a, bit)
+        found += disjoint_pairs(
+            width, pairing, taken, those_lacking(width, pairing, b, bit), live ^ bit
+        )
+        pairing.stack_used = stack_used
+        live ^= bit
+    return found + size_of(&a) * size_of(&b) + a.sizes[HIGHER] * b.sizes[HIGHER]
+
+
+cdef uint64_t split_by_key(Work* work, Lister* lister, Signatures* halves) noexcept nogil:
     """Part finished halves by their keys, and return the bits that they have among them."""
-    cdef List* listed = finished(listing)
+    cdef List* listed = finished(lister)
     cdef uint64_t* items = listed.items
     cdef int width = work.plan.n - 1
-    cdef uint64_t step = <uint64_t>1 << 2 * width, least = work.key * step, bits = 0
+    cdef uint64_t one_key = <uint64_t>1 << 2 * width, signature, bits = 0
     cdef size_t at, ties = 0, higher = listed.size
     if listed.size >= work.spill_room:
         free(work.pairing.spill)
         work.pairing.spill = malloc(8 * listed.size + 2 * SLACK)
         work.spill_room = listed.size + 1 if work.pairing.spill else 0
-        listing.out_of_memory |= not work.pairing.spill
+        lister.out_of_memory |= not work.pairing.spill
     cdef uint64_t* spill = <uint64_t*>work.pairing.spill
-    if listing.out_of_memory:
+    if lister.out_of_memory:
         higher = 0
     elif work.plan.pattern_rows:
-        higher = part_range(items, higher, least, listing.beyond, step, spill, &ties)
+        higher = split_off_ends(
+            items, higher, work.key * one_key, lister.beyond, one_key, spill, &ties
+        )
         memcpy(items + higher, spill, 8 * ties)
-    if listing == &work.bottom:
+    if lister == &work.bottom:
         # A diagonal that comes to the cut moving right leaves it, seen from below, moving left.
         for at in range(higher + ties):
-            items[at] = (items[at] & low_bits(width)) << width | (items[at] & step - 1) >> width
+            signature = items[at] & one_key - 1
+            items[at] = (signature & low_bits(width)) << width | signature >> width
     for at in range(higher + ties):
         bits |= items[at]
     halves.items[HIGHER], halves.sizes[HIGHER] = items, higher
     halves.items[TIED], halves.sizes[TIED] = items + higher, ties
-    return bits & (step - 1)
+    return bits & (one_key - 1)
 
 
 cdef void receive_tops(void* receiver) noexcept nogil:
     cdef Work* work = <Work*>receiver
-    work.top_bits = sort_out(work, &work.top, &work.tops)
+    work.top_bits = split_by_key(work, &work.top, &work.tops)
     if size_of(&work.tops):
         list_halves(&work.bottom, work.columns)
     work.top.out_of_memory |= work.bottom.out_of_memory
@@ -162,7 +205,7 @@ cdef void receive_bottoms(void* receiver) noexcept nogil:
     cdef Work* work = <Work*>receiver
     cdef Signatures bottoms
     work.tops.borrowed, bottoms.borrowed = not work.bottom.is_last, False
-    cdef uint64_t live = work.top_bits & sort_out(work, &work.bottom, &bottoms)
+    cdef uint64_t live = work.top_bits & split_by_key(work, &work.bottom, &bottoms)
     cdef uint64_t found = disjoint_pairs(<uint64_t*>NULL, work.pairing, work.tops, bottoms, live)
     # Without keys every half is in the higher part, yet no board stands for its transpose.
     found = work.weight * (found if work.plan.pattern_rows else found // 2)
@@ -175,8 +218,8 @@ cdef void count_unit(Work* work, uint32_t rank) noexcept nogil:
     work.weight = orbit_size(work.plan, work.columns)
     if work.weight:
         work.key = key_of(work.plan, work.columns)
-        aim(&work.top, work.plan, work.key)
-        aim(&work.bottom, work.plan, work.key)
+        drop_lower_keys(&work.top, work.plan, work.key)
+        drop_lower_keys(&work.bottom, work.plan, work.key)
         list_halves(&work.top, <uint32_t>low_bits(work.plan.n) ^ work.columns)
 
 
@@ -187,7 +230,7 @@ cdef Half half_of(list strips) except *:
         raise ValueError("a half has 2 to 4 strips")
     half.strip_count = len(strips)
     for index in range(MAX_STRIPS):
-        half.strips[index] = (<StripTables?>strips[min(index, half.strip_count - 1)]).strip
+        half.strips[index] = (<Strips?>strips[min(index, half.strip_count - 1)]).strip
     return half
 
 
@@ -240,11 +283,11 @@ cdef class Counter:
         self.prepare(&self.work.top, longest)
         self.prepare(&self.work.bottom, longest)
 
-    cdef int prepare(self, Listing* listing, size_t longest) except -1:
+    cdef int prepare(self, Lister* lister, size_t longest) except -1:
         cdef int index
-        listing.longest, listing.receiver = longest, &self.work
-        for index in range(listing.half.strip_count):
-            if not make_room(&listing.lists[index], min(longest, <size_t>FIRST_ROOM)):
+        lister.longest, lister.receiver = longest, &self.work
+        for index in range(lister.half.strip_count):
+            if not make_room(&lister.lists[index], min(longest, <size_t>FIRST_ROOM)):
                 raise MemoryError("no memory for the join's lists")
         return 0
 

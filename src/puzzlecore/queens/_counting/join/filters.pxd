@@ -1,4 +1,4 @@
-# Sort signatures out by one of their bits, for signatures of 32 and of 64 bits.
+# Sift signatures by one of their bits, for signatures of 32 and of 64 bits.
 #
 # Where a filter stores depends on what it just loaded, and a CPU may hold the next load back until
 # it knows that. So each loop loads and shuffles a burst of vectors before it stores any.
@@ -22,7 +22,7 @@ cdef union Vector:
     Lanes32 narrow
     Lanes64 wide
 
-cdef struct Sorted:
+cdef struct Sifted:
     Vector lacking  # These items are at its front,
     Vector having  # and these at its back.
     size_t count  # Of those lacking.
@@ -32,8 +32,8 @@ cdef inline size_t lanes_of(Item* items) noexcept nogil:
     return LANES32 if Item is uint32_t else LANES64
 
 
-cdef inline Sorted sort_lanes(Item* items, uint64_t bit, Mask wanted) noexcept nogil:
-    cdef Sorted lanes
+cdef inline Sifted sift_lanes(Item* items, uint64_t bit, Mask wanted) noexcept nogil:
+    cdef Sifted lanes
     cdef Mask keep
     if Item is uint32_t:
         keep = disjoint32(load32(items), splat32(<uint32_t>bit)) & wanted
@@ -54,14 +54,14 @@ cdef inline void put(Item* at, Vector lanes) noexcept nogil:
         store64(at, lanes.wide)
 
 
-cdef inline Item* sort_burst(
+cdef inline Item* sift_burst(
     Item* items, int vectors, uint64_t bit, Item* kept, Item** rest_end
 ) noexcept nogil:
     """Append the items that lack the bit, and put the others below `rest_end`, if there is one."""
-    cdef Sorted lanes[BURST]
+    cdef Sifted lanes[BURST]
     cdef int nth
     for nth in range(vectors):
-        lanes[nth] = sort_lanes(items + nth * lanes_of(items), bit, ~0u)
+        lanes[nth] = sift_lanes(items + nth * lanes_of(items), bit, ~0u)
     for nth in range(vectors):
         put(kept, lanes[nth].lacking)
         kept += lanes[nth].count
@@ -71,30 +71,30 @@ cdef inline Item* sort_burst(
     return kept
 
 
-cdef inline Item* sort_whole_vectors(
+cdef inline Item* sift_whole_vectors(
     Item* items, size_t size, uint64_t bit, Item* kept, Item** rest_end
 ) noexcept nogil:
     cdef size_t at = 0
     while at + BURST * lanes_of(items) <= size:
-        kept = sort_burst(items + at, BURST, bit, kept, rest_end)
+        kept = sift_burst(items + at, BURST, bit, kept, rest_end)
         at += BURST * lanes_of(items)
     while at + lanes_of(items) <= size:
-        kept = sort_burst(items + at, 1, bit, kept, rest_end)
+        kept = sift_burst(items + at, 1, bit, kept, rest_end)
         at += lanes_of(items)
     return kept
 
 
-cdef size_t copy_lacking(Item* items, size_t size, uint64_t bit, Item* out) noexcept nogil:
-    cdef size_t left_over = size % lanes_of(items)
-    cdef Sorted last = sort_lanes(items + size - left_over, bit, (1u << left_over) - 1)
-    cdef Item* end = sort_whole_vectors(items, size, bit, out, <Item**>NULL)
+cdef inline size_t copy_lacking(Item* items, size_t size, uint64_t bit, Item* out) noexcept nogil:
+    cdef size_t remainder = size % lanes_of(items)
+    cdef Sifted last = sift_lanes(items + size - remainder, bit, (1u << remainder) - 1)
+    cdef Item* end = sift_whole_vectors(items, size, bit, out, <Item**>NULL)
     put(end, last.lacking)
     return end + last.count - out
 
 
-cdef size_t split(Item* items, size_t size, uint64_t bit, Item* rest_end) noexcept nogil:
+cdef inline size_t split(Item* items, size_t size, uint64_t bit, Item* rest_end) noexcept nogil:
     """Keep the items that lack the bit, and return their number. The rest end at `rest_end`."""
-    cdef Item* kept = sort_whole_vectors(items, size, bit, items, &rest_end)
+    cdef Item* kept = sift_whole_vectors(items, size, bit, items, &rest_end)
     cdef Item item
     cdef size_t at
     for at in range(size - size % lanes_of(items), size):

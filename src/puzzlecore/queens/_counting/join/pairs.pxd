@@ -10,10 +10,10 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from puzzlecore._simd.bits cimport lowest_bit, popcount
-from puzzlecore._simd.stop cimport stop_requested
-
-include "filters.pxi"
-include "leaf.pxi"
+from puzzlecore.queens._counting.join.filters cimport SLACK, Item, copy_lacking, lanes_of, split
+from puzzlecore.queens._counting.join.leaf cimport (
+    FEW_SLICED, Leaf, compare_all, pairs_with_sliced, slice_items,
+)
 
 cdef enum:
     STACK_BYTES = 1 << 25  # For copies of lists. Longer ones are split in place, which is slower.
@@ -44,7 +44,9 @@ cdef struct Pairing:
     const char* stop
 
 
-cdef size_t partition(Pairing* pairing, Item* items, size_t size, uint64_t bit) noexcept nogil:
+cdef inline size_t partition(
+    Pairing* pairing, Item* items, size_t size, uint64_t bit
+) noexcept nogil:
     """Move the items that lack the bit to the front, and return their number."""
     cdef Item* rest = <Item*>pairing.spill + lanes_of(items)
     cdef size_t kept = split(items, size, bit, rest + size)
@@ -56,7 +58,9 @@ cdef inline size_t size_of(const Signatures* signatures) noexcept nogil:
     return signatures.sizes[HIGHER] + signatures.sizes[TIED]
 
 
-cdef void sample_bits(Item* _width, const Signatures* signatures, uint8_t* counts) noexcept nogil:
+cdef inline void sample_bits(
+    Item* _width, const Signatures* signatures, uint8_t* counts
+) noexcept nogil:
     """How often each bit is set among evenly spaced items of the larger part."""
     cdef int i, bit, byte, part = signatures.sizes[TIED] > signatures.sizes[HIGHER]
     cdef Item sample[SAMPLES]
@@ -71,7 +75,7 @@ cdef void sample_bits(Item* _width, const Signatures* signatures, uint8_t* count
             counts[8 * byte + bit] = <uint8_t>(sums >> 8 * byte)
 
 
-cdef uint64_t decisive_bit(
+cdef inline uint64_t decisive_bit(
     Item* width, const Signatures* cut, const Signatures* other, uint64_t live
 ) noexcept nogil:
     """The live bit that rules out the most pairs, and leaves little of the other list to copy."""
@@ -99,7 +103,7 @@ cdef inline void* claim(Pairing* pairing, size_t size) noexcept nogil:
     return top
 
 
-cdef Signatures those_lacking(
+cdef inline Signatures those_lacking(
     Item* _width, Pairing* pairing, Signatures signatures, uint64_t bit
 ) noexcept nogil:
     cdef int part
@@ -118,7 +122,7 @@ cdef Signatures those_lacking(
     return signatures
 
 
-cdef Signatures take_having(
+cdef inline Signatures take_having(
     Item* _width, Pairing* pairing, Signatures* signatures, uint64_t bit
 ) noexcept nogil:
     """Remove and return the items with the bit."""
@@ -144,7 +148,7 @@ cdef inline uint32_t rotated(uint32_t bits, int by) noexcept nogil:
     return bits << by | bits >> 1 >> (31 - by)
 
 
-cdef Narrowing plan_narrowing(uint64_t live) noexcept nogil:
+cdef inline Narrowing plan_narrowing(uint64_t live) noexcept nogil:
     """Rotate the high live bits into the places of dead low ones, in as few moves as it finds."""
     cdef Narrowing plan
     cdef uint32_t high = live >> 32, moved
@@ -170,7 +174,7 @@ cdef inline uint32_t two_moves(uint64_t item, const Narrowing* plan, int first) 
     )
 
 
-cdef void narrow(Pairing* pairing, Signatures* signatures, Narrowing plan) noexcept nogil:
+cdef inline void narrow(Pairing* pairing, Signatures* signatures, Narrowing plan) noexcept nogil:
     cdef const uint64_t* items
     cdef uint32_t* copy
     cdef int part, move
@@ -187,7 +191,9 @@ cdef void narrow(Pairing* pairing, Signatures* signatures, Narrowing plan) noexc
     signatures.borrowed = False
 
 
-cdef uint64_t leaf_pairs(Leaf* leaf, Signatures* a, Signatures* b, uint32_t live) noexcept nogil:
+cdef inline uint64_t leaf_pairs(
+    Leaf* leaf, Signatures* a, Signatures* b, uint32_t live
+) noexcept nogil:
     cdef uint64_t found = 0, weight
     cdef int part, probed
     cdef bint sliced
@@ -207,34 +213,3 @@ cdef uint64_t leaf_pairs(Leaf* leaf, Signatures* a, Signatures* b, uint32_t live
                     <uint32_t*>b.items[part], b.sizes[part], live,
                 )
     return found
-
-
-cdef uint64_t disjoint_pairs(
-    Item* width, Pairing* pairing, Signatures a, Signatures b, uint64_t live
-) noexcept nogil:
-    """Pairs can clash only on the `live` bits. `width` is there for its type alone."""
-    cdef uint64_t bit, found = 0
-    cdef size_t stack_used = pairing.stack_used
-    cdef Signatures taken
-    cdef Narrowing plan
-    while size_of(&a) and size_of(&b) and live and not stop_requested(pairing.stop):
-        if size_of(&a) < size_of(&b):
-            a, b = b, a
-        if Item is uint32_t:
-            if max(b.sizes[HIGHER], b.sizes[TIED]) <= LEAF:
-                return found + leaf_pairs(&pairing.leaf, &a, &b, <uint32_t>live)
-        elif popcount(live) <= 32 and has_room(pairing, 4 * (size_of(&a) + size_of(&b))):
-            plan = plan_narrowing(live)
-            narrow(pairing, &a, plan)
-            narrow(pairing, &b, plan)
-            found += disjoint_pairs(<uint32_t*>NULL, pairing, a, b, plan.live)
-            pairing.stack_used = stack_used
-            return found
-        bit = decisive_bit(width, &a, &b, live)
-        taken = take_having(width, pairing, &a, bit)
-        found += disjoint_pairs(
-            width, pairing, taken, those_lacking(width, pairing, b, bit), live ^ bit
-        )
-        pairing.stack_used = stack_used
-        live ^= bit
-    return found + size_of(&a) * size_of(&b) + a.sizes[HIGHER] * b.sizes[HIGHER]

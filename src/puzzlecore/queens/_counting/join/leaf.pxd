@@ -43,7 +43,7 @@ cdef inline void swap_corners(uint8_t* slices, int size, uint64_t low_corner) no
         bits_store(slices + (row + size) * BLOCK_BYTES, bits_xor(lower, change))
 
 
-cdef void transpose(uint8_t* slices) noexcept nogil:
+cdef inline void transpose(uint8_t* slices) noexcept nogil:
     """Each 32-bit lane of 32 blocks is a square of bits. Afterwards, block b has every bit b."""
     swap_corners(slices, 16, 0x0000ffff0000ffffULL)
     swap_corners(slices, 8, 0x00ff00ff00ff00ffULL)
@@ -58,7 +58,7 @@ cdef inline uint8_t* table(Leaf* leaf, size_t byte, size_t blocks) noexcept nogi
 
 cdef inline void tabulate(Leaf* leaf, size_t blocks) noexcept nogil:
     """Fill the rows that a probe can reach. Each live bit doubles those there are."""
-    cdef size_t byte, block, row, done, step
+    cdef size_t byte, block, row, done, stride
     cdef uint32_t untaken
     cdef uint8_t* rows
     cdef Bits clashing[LEAF_BLOCKS]
@@ -69,20 +69,22 @@ cdef inline void tabulate(Leaf* leaf, size_t blocks) noexcept nogil:
         while untaken:
             for block in range(blocks):
                 clashing[block] = bits_load(leaf.slices[block][8 * byte + lowest_bit(untaken)])
-            step, row = (untaken & -untaken) * blocks * BLOCK_BYTES, 0
+            stride, row = (untaken & -untaken) * blocks * BLOCK_BYTES, 0
             while True:
                 for block in range(blocks):
                     bits_store(
-                        rows + step + row + block * BLOCK_BYTES,
+                        rows + stride + row + block * BLOCK_BYTES,
                         bits_but(bits_load(rows + row + block * BLOCK_BYTES), clashing[block]),
                     )
                 row = (row - done) & done
                 if not row:
                     break
-            done, untaken = done | step, untaken & (untaken - 1)
+            done, untaken = done | stride, untaken & (untaken - 1)
 
 
-cdef void slice_items(Leaf* leaf, const uint32_t* items, size_t size, uint32_t live) noexcept nogil:
+cdef inline void slice_items(
+    Leaf* leaf, const uint32_t* items, size_t size, uint32_t live
+) noexcept nogil:
     cdef int block
     leaf.blocks = 1 if size <= BLOCK_BITS else LEAF_BLOCKS
     leaf.padding, leaf.live = leaf.blocks * BLOCK_BITS - size, live
@@ -135,14 +137,16 @@ cdef inline uint64_t scan(
     return counter_total(&counter)
 
 
-cdef uint64_t pairs_with_sliced(Leaf* leaf, const uint32_t* probes, size_t size) noexcept nogil:
+cdef inline uint64_t pairs_with_sliced(
+    Leaf* leaf, const uint32_t* probes, size_t size
+) noexcept nogil:
     # The padding has no bit, so it fits every probe.
     if leaf.blocks == 1:
         return scan(leaf, probes, size, 1) - leaf.padding * size
     return scan(leaf, probes, size, LEAF_BLOCKS) - leaf.padding * size
 
 
-cdef uint64_t compare_all(
+cdef inline uint64_t compare_all(
     const uint32_t* probes, size_t size, const uint32_t* few, size_t few_size, uint32_t live
 ) noexcept nogil:
     cdef uint32_t item, found = 0

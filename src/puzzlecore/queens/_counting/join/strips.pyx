@@ -1,9 +1,4 @@
-# Tables of every way to fill a strip of a few rows, by the set of columns that it uses.
-#
-# A signature has one bit for each diagonal that crosses the line between two rows. Crossing j lies
-# between columns j and j + 1. The low n - 1 bits are the diagonals that move right on their way
-# from the board's edge to the cut, and the next n - 1 those that move left. Above those is the
-# pattern: for each of the half's rows, the edge's first, whether its queen is on the left.
+"""Build the tables that strips.pxd describes. No vector is needed, so all sets share this."""
 
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
@@ -11,21 +6,7 @@ from libc.stdlib cimport calloc, free, malloc
 
 from puzzlecore._simd.bits cimport low_bits, lowest_bit
 from puzzlecore._simd.cache cimport prefer_large_pages
-
-cdef enum:
-    MAX_COLUMNS = 32
-    MAX_STRIP_ROWS = 5
-
-cdef uint32_t BINOMIAL[MAX_COLUMNS + 1][MAX_COLUMNS + 1]
-
-cdef struct Strip:
-    int n
-    int rows
-    uint32_t allowed[MAX_STRIP_ROWS]  # Rows count from the board's edge toward the cut.
-    uint64_t pattern_bit[MAX_STRIP_ROWS]
-    uint32_t* starts  # Of the fillings of each set of columns, by the set's rank.
-    uint64_t* fronts  # The signature on the side of the cut.
-    uint64_t* backs  # That on the side of the edge, where the strip must fit the rows before it.
+from puzzlecore.queens._counting.join.filters cimport BURST, SLACK
 
 
 cdef void fill_binomials() noexcept nogil:
@@ -51,17 +32,17 @@ cdef inline uint32_t rank_of(uint32_t columns) noexcept nogil:
 
 
 cdef inline uint64_t crossings(
-    int n, uint64_t queen, int rows_between, int rightward, int leftward
+    int n, uint64_t queen, int rows_between, int rightward_at, int leftward_at
 ) noexcept nogil:
     return (
-        (queen << rows_between & low_bits(n - 1)) << rightward
-        | queen >> (rows_between + 1) << leftward
+        (queen << rows_between & low_bits(n - 1)) << rightward_at
+        | queen >> (rows_between + 1) << leftward_at
     )
 
 
 cdef void file_fillings(
-    Strip* strip, int row, uint32_t columns, uint64_t left, uint64_t right, uint64_t front,
-    uint64_t back,
+    Strip* strip, int row, uint32_t columns, uint64_t rightward, uint64_t leftward,
+    uint64_t front, uint64_t back,
 ) noexcept nogil:
     """Count the fillings of each set or, once there is room for them, store them."""
     cdef uint32_t* start
@@ -76,13 +57,14 @@ cdef void file_fillings(
         if strip.backs:
             strip.backs[start[0]] = back
         return
-    untried = strip.allowed[row] & ~(columns | left | right)
+    untried = strip.allowed[row] & ~(columns | rightward | leftward)
     while untried:
         queen = untried & -untried
         untried ^= queen
         side = 0 if queen >> (strip.n + 1) // 2 else strip.pattern_bit[row]
         file_fillings(
-            strip, row + 1, columns | <uint32_t>queen, (left | queen) << 1, (right | queen) >> 1,
+            strip, row + 1, columns | <uint32_t>queen,
+            (rightward | queen) << 1, (leftward | queen) >> 1,
             front | side | crossings(strip.n, queen, strip.rows - 1 - row, 0, strip.n - 1),
             back | crossings(strip.n, queen, row, strip.n - 1, 0),
         )
@@ -111,8 +93,6 @@ cdef bint fill_strip(Strip* strip, bint at_edge) noexcept nogil:
 @cython.final
 cdef class StripTables:
     """The owner of a strip's tables. They are only read, so halves and threads share them."""
-
-    cdef Strip strip
 
     def __init__(self, int n, tuple masks, int pattern_rows, bint at_edge):
         """`pattern_rows` counts the rows from this strip's first on that are in the pattern."""

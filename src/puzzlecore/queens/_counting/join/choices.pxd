@@ -6,6 +6,7 @@
 from libc.stdint cimport uint32_t
 
 from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
+from puzzlecore.queens._counting.join.strips cimport BINOMIAL, MAX_COLUMNS, Strip
 
 cdef enum:
     MOST_CHOICES = 4368  # Of columns for one strip: 5 of 16.
@@ -38,25 +39,25 @@ cdef inline Span fillings_of(const Strip* strip, uint32_t rank) noexcept nogil:
 
 
 cdef inline void tabulate_shares(
-    Share* shares, const int* members, int count, int step, int place, int earlier_place
+    Share* shares, const int* members, int count, int direction, int place, int earlier_place
 ) noexcept nogil:
     """Walk over members, up or down. The places, from 1, are those of each set's first find."""
     cdef int nth, picked, taken, column
     cdef const uint32_t* terms
     shares[0] = Share(0, 0, 0)
     for nth in range(count):
-        column = members[step * nth]
+        column = members[direction * nth]
         terms = BINOMIAL[column]
         for picked in range(1 << nth):
             taken = popcount(picked)
             # A place below 0 belongs to a share that no choice uses.
             shares[picked | 1 << nth] = shares[picked]
-            shares[picked | 1 << nth].rank += terms[max(0, place + step * taken)]
-            shares[picked].earlier_rank += terms[max(0, earlier_place + step * (nth - taken))]
+            shares[picked | 1 << nth].rank += terms[max(0, place + direction * taken)]
+            shares[picked].earlier_rank += terms[max(0, earlier_place + direction * (nth - taken))]
             shares[picked].earlier_columns |= <uint32_t>1 << column
 
 
-cdef int share_out(
+cdef inline int share_out(
     const Strip* strips, int index, uint32_t columns, Choice* choices
 ) noexcept nogil:
     """List a strip's choices ahead of their use, so that misses of the cache overlap."""
