@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from puzzlecore._arguments import quoted, whole_number
 from puzzlecore.queens._board import LARGEST_BOARD, Board, unchecked_board
-from puzzlecore.queens._constraints import LARGEST_SEARCH, Square
+from puzzlecore.queens._constraints import Square
+from puzzlecore.queens._search.stream import LARGEST_SEARCH
 
 _LONGEST_RECORD = 16 * LARGEST_BOARD  # In characters.
 _LONGEST_NUMBER = 32

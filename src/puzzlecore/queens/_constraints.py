@@ -8,8 +8,6 @@ from puzzlecore._arguments import quoted, whole_number
 Square: TypeAlias = tuple[int, int]
 Squares: TypeAlias = Iterable[Sequence[int]]
 
-LARGEST_SEARCH = 64  # A search keeps each row in one machine word.
-
 
 def checked_squares(name: str, squares: Squares, n: int) -> list[Square]:
     """The distinct squares in sorted order, if all are (row, column) pairs on the board."""

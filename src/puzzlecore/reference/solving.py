@@ -1,50 +1,75 @@
 """Find one solution: the twins of the kernels behind `solve`, to the last random draw."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from puzzlecore.reference._random import SplitMix
 from puzzlecore.reference.boards import Squares, attack, open_squares
 from puzzlecore.reference.teaching import Board
 
 _FIRST_TRY_STEPS = 256
+_LONG_TRY = 1 << 14
+_STEADY_SHARE = 4
 _DRAWS = 64
 _TRADES = 1 << 14
 
 
-def complete(n: int, *, fixed: Squares = (), blocked: Squares = (), seed: int = 0) -> Board | None:
-    """Fill the most constrained line first, and start again, ever more rarely, when stuck."""
-    random = SplitMix(seed)
-    start = sorted(open_squares(n, fixed, blocked))
+class _Completion:
+    """Fill the most constrained line first. If it learns, lines that have failed come sooner."""
 
-    def choices(queens: Squares, squares: Squares) -> list[tuple[int, int]]:
-        lines = [
-            [square for square in squares if square[side] == line]
+    def __init__(self, n: int, squares: Squares, random: SplitMix, learns: bool) -> None:
+        self.n, self.random, self.learns = n, random, learns
+        self.failures: Counter[tuple[int, int]] = Counter()
+        self.board: Board | None = None
+        self.progress = self.steps([], sorted(squares))
+        self.going = next(self.progress, False)
+
+    def pursue(self, steps: int) -> bool:
+        """Take at most so many steps, and say whether the search is over."""
+        self.going = self.going and sum(islice(self.progress, steps)) == steps
+        return not self.going
+
+    def steps(self, queens: Squares, squares: Squares) -> Iterator[bool]:
+        """Pause before each step."""
+        if len(queens) == self.n:
+            self.board = tuple(column for _, column in sorted(queens))
+            return
+        untried = self.choices(queens, squares)
+        while untried and self.board is None:
+            yield True
+            queen = untried.pop(self.random.below(len(untried)))
+            yield from self.steps([*queens, queen], [s for s in squares if not attack(s, queen)])
+
+    def choices(self, queens: Squares, squares: Squares) -> list[tuple[int, int]]:
+        lines = {
+            (side, line): [square for square in squares if square[side] == line]
             for side in (0, 1)
-            for line in range(n)
+            for line in range(self.n)
             if all(queen[side] != line for queen in queens)
-        ]
-        return min(lines, key=len, default=[])
+        }
 
-    def steps(queens: Squares, squares: Squares) -> Iterator[Squares | None]:
-        """None before each step, and the queens when all are placed."""
-        if len(queens) == n:
-            yield queens
-        untried = choices(queens, squares)
-        while untried:
-            yield None
-            queen = untried.pop(random.below(len(untried)))
-            yield from steps([*queens, queen], [s for s in squares if not attack(s, queen)])
+        def cost(line: tuple[int, int]) -> int:
+            return (len(lines[line]) - 1) * ((1 << 48) // (1 + self.failures[line]))
 
-    patience = _FIRST_TRY_STEPS
+        if empty := [line for line in lines if not lines[line]]:
+            self.failures[min(empty, key=lambda line: (line[0], cost(line)))] += self.learns
+            return []
+        return lines[min(lines, key=cost)]
+
+
+def complete(n: int, *, fixed: Squares = (), blocked: Squares = (), seed: int = 0) -> Board | None:
+    """Start again, ever more rarely. Long tries take turns with a search that never restarts."""
+    squares, random = open_squares(n, fixed, blocked), SplitMix(seed)
+    steady = _Completion(n, squares, SplitMix(~seed % 2**64), learns=True)
+    steps = _FIRST_TRY_STEPS
     while True:
-        for taken, queens in enumerate(steps([], start)):
-            if queens is not None:
-                return tuple(column for _, column in sorted(queens))
-            if taken == patience:
-                break
-        else:
-            return None
-        patience += patience // 2
+        restarted = _Completion(n, squares, random, learns=False)
+        if restarted.pursue(steps):
+            return restarted.board
+        if steps >= _LONG_TRY and steady.pursue(_STEADY_SHARE * steps):
+            return steady.board
+        steps += steps // 2
 
 
 class _Scatter:

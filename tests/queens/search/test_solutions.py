@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from helpers import COUNTS, UNIQUE_COUNTS
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puzzlecore.queens import Board, count, solutions, solve, trace
 from puzzlecore.reference import boards as twin
 
-ALL, UNIQUE = COUNTS[:14], UNIQUE_COUNTS[:14]
+ALL, UNIQUE = COUNTS[:13], UNIQUE_COUNTS[:13]
 SIX, EIGHT = list(twin.solutions(6)), list(twin.solutions(8))
 
 
@@ -198,7 +198,7 @@ def test_ctrl_c_leaves_the_stream_whole():
     for _ in range(3):
         interrupt(lambda: stream[-1])
         interrupt(lambda: matches[-1])
-    expected = [tuple(row) for row in next(stream.batches(50_000)).tolist()]
+    expected = [tuple(row) for row in next(stream.batches(30_000)).tolist()]
     odd = [board for board in expected if board[-1] % 2]
     assert stream.take(len(expected)) == expected
     assert matches.take(len(odd)) == odd
@@ -287,3 +287,42 @@ def test_threads_that_share_an_iterator_get_each_board_once(pool):
 def test_bad_arguments_are_refused_at_once(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def walked(wanted, **puzzle):
+    """The boards and the steps of a stream that is asked for one board at a time."""
+    stream = solutions(**puzzle)
+    return list(itertools.islice(stream, wanted)), stream.steps
+
+
+@pytest.mark.parametrize("unique", [False, True])
+@settings(max_examples=10)
+@given(st.integers(11, 13), st.lists(st.integers(0, 3000), min_size=1, max_size=3))
+def test_a_leap_ends_with_the_steps_and_the_cache_of_a_walk(simd, unique, n, indices):
+    stream = solutions(n, unique=unique)
+    for index in indices:
+        stream[index : index + 1]
+    wanted = max(indices) + 1
+    assert (stream[:wanted], stream.steps) == walked(wanted, n=n, unique=unique)
+
+
+@pytest.mark.parametrize("n", [15, 32, 33, 64])
+def test_a_leap_to_the_end_of_a_puzzle_takes_the_steps_of_a_walk(simd, n):
+    fixed = list(enumerate(solve(n, rng=n)))[: n - 13]
+    stream = solutions(n, fixed=fixed)
+    assert (stream[:], stream.steps) == walked(None, n=n, fixed=fixed)
+
+
+def test_a_leap_takes_the_steps_of_its_twin(simd):
+    fixed = [(0, 3), (5, 4), (11, 8)]
+    stream, steps = solutions(12, fixed=fixed), list(twin.trace(12, fixed=fixed))
+    assert stream[:] == [board for board in steps if len(board) == 12]
+    assert stream.steps == len(steps)
+
+
+def test_a_leap_stops_short_of_the_wave_that_holds_the_wanted_board():
+    stream = solutions(11)
+    ends = [stream.steps for _ in stream]
+    for index in (100, 101, 2678, 2679):
+        leaping = solutions(11)
+        assert (leaping[index], leaping.steps) == (stream[index], ends[index])

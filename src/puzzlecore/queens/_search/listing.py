@@ -6,19 +6,18 @@ from typing import TYPE_CHECKING, NamedTuple
 from puzzlecore._arguments import whole_number
 from puzzlecore._simd import kernel
 from puzzlecore.queens._constraints import (
-    LARGEST_SEARCH,
     Squares,
     allowed_columns,
     checked_squares,
     refuse_unique_with_constraints,
     rows_crowd_each_other,
 )
+from puzzlecore.queens._search.stream import LARGEST_SEARCH, Search
 
 if TYPE_CHECKING:
-    from puzzlecore.queens._search import waves32 as _waves32
-    from puzzlecore.queens._search import waves64 as _waves64
+    from puzzlecore.queens._search import waves
 else:
-    _waves32, _waves64 = kernel("queens._search.waves32"), kernel("queens._search.waves64")
+    waves = kernel("queens._search.waves")
 
 
 class Run(NamedTuple):
@@ -33,13 +32,17 @@ class Listing(NamedTuple):
     allowed: list[int]
     unique: bool
 
+    def search(self) -> Search:
+        """The search behind a stream, which keeps what it finds."""
+        return waves.LeapingSearch(self.allowed, self.unique)
+
     def runs(self) -> Iterator[Run]:
         """The solutions in order, as soon as they are found."""
         if self.n == 0:
             yield Run(1, b"")
             return
-        waves = (_waves32.Waves if self.n <= 32 else _waves64.Waves)(self.allowed, self.unique)
-        while (columns := waves.next_boards()) is not None:
+        lister = waves.Waves(self.allowed, self.unique)
+        while (columns := lister.next_boards()) is not None:
             if columns:
                 yield Run(len(columns) // self.n, columns)
 

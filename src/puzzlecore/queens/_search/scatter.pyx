@@ -15,7 +15,7 @@ from puzzlecore._simd.draws cimport draw_below
 cdef enum:
     DRAWS = 64  # For each row. More leave fewer rows to trade, at the cost of futile draws.
     TRADES = 1 << 14  # Offered for one row, before the whole board is begun again.
-    SLICE_ROWS = 1 << 12  # Rows placed between looks for Ctrl-C.
+    SLICE_ROWS = 1 << 12  # Rows placed between looks at the clock and for Ctrl-C.
 
 
 cdef struct Scatter:
@@ -73,26 +73,28 @@ cdef bint trade(Scatter* board, uint32_t row) noexcept nogil:
     return False
 
 
-cdef bint attempt(Scatter* board) except -1:
+cdef bint attempt(Scatter* board, check_time) except -1:
     cdef uint32_t row, start = 0
-    memset(board.placed, 0, board.n)
-    memset(board.rising, 0, 2 * board.n)
-    memset(board.falling, 0, 2 * board.n)
     while start < board.n:
         with nogil:
             place_rows(board, start, min(start + SLICE_ROWS, board.n))
         start += SLICE_ROWS
         PyErr_CheckSignals()
+        check_time()
     for row in range(board.n):
         if not board.placed[row]:
             PyErr_CheckSignals()
+            check_time()
             if not trade(board, row):
                 return False
     return True
 
 
-def scatter(uint32_t n, uint64_t seed):
-    """The columns as native 32-bit words. For large n: a small board may never be solved."""
+def scatter(uint32_t n, uint64_t seed, check_time):
+    """The columns as native 32-bit words. For large n: a small board may never be solved.
+
+    `check_time` ends the search by raising.
+    """
     cdef Scatter board
     cdef uint32_t row
     board.n, board.random = n, seed
@@ -105,8 +107,12 @@ def scatter(uint32_t n, uint64_t seed):
         board.falling = board.rising + 2 * n
         for row in range(n):
             board.columns[row] = row
-        while not attempt(&board):
-            pass
+            if row % SLICE_ROWS == 0:
+                check_time()
+        while not attempt(&board, check_time):
+            memset(board.placed, 0, n)
+            memset(board.rising, 0, 2 * n)
+            memset(board.falling, 0, 2 * n)
         return (<char*>board.columns)[:n * sizeof(uint32_t)]
     finally:
         PyMem_Free(board.columns)

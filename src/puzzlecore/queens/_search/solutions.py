@@ -149,7 +149,7 @@ def solutions(
     ([Board((1, 3, 0, 2))], 8)
     """
     wanted = listing(n, fixed, blocked, unique)
-    search = Search(wanted.allowed, wanted.unique)
+    search = wanted.search()
     return Solutions(wanted, search, search, ())
 
 

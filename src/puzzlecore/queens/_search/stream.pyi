@@ -1,5 +1,7 @@
 from typing import Self
 
+LARGEST_SEARCH: int
+
 class Search:
     found: int
     steps: int

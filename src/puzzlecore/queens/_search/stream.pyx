@@ -6,9 +6,13 @@ Ctrl-C can come between finding a board and storing it, and no lock is needed.
 
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.pyport cimport PY_SSIZE_T_MAX
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
-include "walk.pxi"
+from puzzlecore.queens._search.images cimport leads_its_class
+from puzzlecore.queens._search.walk cimport LARGEST, Walk, start_walk, take_step
+
+LARGEST_SEARCH = LARGEST
 
 
 cdef enum:
@@ -16,50 +20,47 @@ cdef enum:
 
 
 cdef class Search:
-    cdef Walk walk
-    cdef bint unique
-    cdef uint8_t* cache
-    cdef Py_ssize_t capacity
-    cdef readonly Py_ssize_t found
-    cdef readonly uint64_t steps
-    cdef readonly bint exhausted
-
     def __cinit__(self, list allowed not None, bint unique):
         start_walk(&self.walk, allowed)
         self.unique = unique
-        self.make_room()
+        self.make_room(1)
         self.found = self.walk.n == 0  # The empty board is a solution before any step.
 
     def __dealloc__(self):
         PyMem_Free(self.cache)
 
-    cdef int make_room(self) except -1:
-        if self.found < self.capacity:
+    cdef int make_room(self, Py_ssize_t boards) except -1:
+        cdef Py_ssize_t needed = self.found + boards
+        if needed <= self.capacity:
             return 0
-        cdef Py_ssize_t capacity = self.found + self.found // 8 + 16
+        cdef Py_ssize_t capacity = needed + needed // 8 + 16
         cdef void* cache = PyMem_Realloc(self.cache, <size_t>capacity * self.walk.n)
         if not cache:
             raise MemoryError
         self.cache, self.capacity = <uint8_t*>cache, capacity
         return 0
 
-    def advance(self, wanted):
-        """Search until so many solutions are found, or for one slice."""
+    cdef int walk_on(self, Py_ssize_t wanted, int highest_row) except -1:
+        """Step for one slice at most, and only while the next row to fill is not above that one."""
         cdef Walk* walk = &self.walk
-        cdef Py_ssize_t enough = min(wanted, PY_SSIZE_T_MAX)
         cdef int _
-        self.make_room()
+        self.make_room(1)
         for _ in range(SLICE_STEPS):
-            if self.found >= enough:
-                return
-            if not step(walk):
+            if self.found >= wanted or walk.placed < highest_row:
+                break
+            if not take_step(walk):
                 self.exhausted = True
-                return
+                break
             self.steps += 1
             if walk.placed == walk.n and (not self.unique or leads_its_class(walk.columns, walk.n)):
                 memcpy(self.cache + self.found * walk.n, walk.columns, walk.n)
                 self.found += 1
-                self.make_room()
+                self.make_room(1)
+        return 0
+
+    def advance(self, wanted):
+        """Search until so many solutions are found, or for one slice."""
+        self.walk_on(min(wanted, PY_SSIZE_T_MAX), 0)
 
     def columns(self, Py_ssize_t index):
         if not 0 <= index < self.found:
@@ -79,6 +80,6 @@ cdef class Trace:
         return self
 
     def __next__(self):
-        if not step(&self.walk):
+        if not take_step(&self.walk):
             raise StopIteration
         return tuple(self.walk.columns[:self.walk.placed])
