@@ -3,43 +3,54 @@
     pip install atheris
     python tools/fuzz_words.py "$(mktemp -d)" tests/alphabet/word-files -max_total_time=600
 
-The last four bytes of an input choose the file's name and the options.
+The last five bytes of an input choose the file's name and the options.
 """
 
 import io
 import sys
+import tempfile
 from pathlib import Path
 
 import atheris
-import numpy  # noqa: F401 - imported first, to keep it out of the instrumentation.
+import chardet  # noqa: F401 - these two are imported first, to keep them out of the instrumentation.
+import numpy  # noqa: F401
 
 with atheris.instrument_imports(include=["puzzlecore"]):
     from puzzlecore import WordFileError
-    from puzzlecore.alphabet import Words
+    from puzzlecore.alphabet import Words, _files
+    from puzzlecore.alphabet._collect import Rules
 
-NAMES = ["words.txt", "words.csv", "words.tsv", "words.json", "words.dic", "words.csv.gz"]
+SUFFIXES = [".txt", ".csv", ".tsv", ".json", ".jsonl", ".dic", ".js", ".py", ".csv.gz"]
 ENCODINGS = [None] * 9 + ["utf-8", "utf-16", "utf-32-be", "utf-7", "cp1251", "gbk", "iso2022_jp"]
 COLUMNS = [None] * 5 + [1, 2, "word"]
 SECONDS_TO_HANG = 10
+FOLDER = tempfile.TemporaryDirectory()
 
 
 def read_one(data: bytes) -> None:
-    name, encoding, column, flags = data[-4:].rjust(4, b"\0")
-    try:
-        words = Words._from_stream(
-            io.BytesIO(data[:-4]),
-            Path(NAMES[name % len(NAMES)]),
-            encoding=ENCODINGS[encoding % len(ENCODINGS)],
+    suffix, encoding, column, flags, more_flags = data[-5:].rjust(5, b"\0")
+    path = Path(FOLDER.name, "words" + SUFFIXES[suffix % len(SUFFIXES)])
+    content = data[:-5]
+    if path.suffix == ".dic":  # What follows a form feed is its affix file.
+        content, _, affixes = content.partition(b"\f")
+        path.with_suffix(".aff").write_bytes(affixes)
+    options = _files.Options(ENCODINGS[encoding % len(ENCODINGS)], split=True)
+    if more_flags & 7 != 7:
+        options = options._replace(
+            split=False,
             column=COLUMNS[column % len(COLUMNS)],
+            header=[None, None, True, False][more_flags >> 3 & 3],
             weights=bool(flags & 1),
-            fold_accents=bool(flags & 2),
-            letters="abcçghıilmnost" if flags & 12 == 12 else None,
+            weight_column=[None, None, 2, "count"][more_flags >> 6] if flags & 1 else None,
         )
+    rules = Rules.of("abcçghıilmnost" if flags & 12 == 12 else None, bool(flags & 2))
+    try:
+        words = Words._of(_files.read(io.BytesIO(content), path, options, rules))
     except WordFileError as error:
         messages = (str(error),)
     else:
         messages = words.notes
-        assert words.score(words.letters) == words._weight_of(words.kept(words.letters))
+        assert options.weights or words.score(words.letters) == len(words.kept(words.letters))
         assert len(words._codes_of(words.letters)) == len(words.letters)
     assert all(map(str.isprintable, messages))
 

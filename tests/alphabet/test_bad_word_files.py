@@ -1,10 +1,10 @@
 import bz2
 import gzip
-import io
 import lzma
-import zipfile
+import sys
 
 import pytest
+from workbooks import ods, xlsx, zipped
 
 from puzzlecore import WordFileError
 from puzzlecore.alphabet import Words
@@ -14,24 +14,18 @@ WEIGHTS = {"weights": True}
 
 
 @pytest.fixture
-def refusal(tmp_path):
+def refusal(read, tmp_path):
     def refusal(content, **options):
-        path = tmp_path / "words.txt"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
         with pytest.raises(WordFileError) as caught:
-            Words.read(path, **options)
+            read(content, **options)
         assert str(caught.value).isprintable()
-        return str(caught.value).removeprefix(str(path))
+        return str(caught.value).removeprefix(str(tmp_path))
 
     return refusal
 
 
 def zip_of(*names, content="ghost"):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in names:
-            archive.writestr(name, content)
-    return buffer.getvalue()
+    return zipped(dict.fromkeys(names, content))
 
 
 @pytest.mark.parametrize(
@@ -75,6 +69,24 @@ def test_a_bad_weight_on_the_first_line_is_not_taken_for_a_header(refusal, first
         ("ab,1\ncd,2\n", {"column": "lemma"}, "no header"),
         ('["ab"]', {"column": 1}, "JSON"),
         ("word,count\n", {}, "no rows"),
+        ("ab,1\ncd,2\n", {"weight_column": 1}, "both the words and the weights"),
+        ("word,n\nab,2\n", {"weight_column": "count"}, "no column is called 'count'"),
+        ("ab\t1,200\ncd\t0.5\nef\t0,5\n", WEIGHTS, "line 3: the weight '0,5' of 'ef' has another"),
+        ('const words = ["ab"]', WEIGHTS, "source code"),
+        ("['ab', 'cd']", {}, "end its name in .js or .py"),
+        ('{"a": ["ab"], "b": ["cd"]}', {}, "--column"),
+        ('["ab", {"word": "cd"}]', {}, "only words"),
+        ('{"word": "ab"}\n{"word": cd}', {}, "line 2"),
+        ("[" * 101 + "]" * 101, {}, "the limit is 100 levels"),
+        ("ab " + "a" * 200_000, {"split": True}, "64 KiB"),
+        ("ab\n" + "ab " * 30_000, {}, "--split"),
+        ("ab\ncd", {"encoding": "utf-16"}, "--encoding"),
+        (zip_of("word/document.xml", "other"), {}, "Word"),
+        (bz2.compress(b"ab\n") + b"cd\n", {}, "damaged"),
+        (lzma.compress(b"ab\n") + lzma.compress(b"cd\n")[:-4], {}, "cut short"),
+        (lzma.compress(b"ab\n") + bytes(3), {}, "damaged"),
+        (xlsx([]), {}, "no usable word"),
+        (xlsx([["word", "count"], [], ["ab", 1], ["cd", -1]]), WEIGHTS, "row 4: the weight '-1'"),
         ('["ab",\n"cd" "ef"]', {}, "line 2, column 6"),
         ("[" * 60_000, {}, "nested too deeply"),
         ('["' + "a" * 65_537 + '"]', {}, "64 KiB"),
@@ -109,6 +121,22 @@ def test_a_file_past_the_size_limit_is_refused_packed_or_not(refusal, pack, monk
     assert "1 GiB" in refusal(pack(b"ab\n" * 334))
 
 
+@pytest.mark.parametrize(
+    "content",
+    [xlsx([["ab"]] * 99), ods([["ab"]] * 99), gzip.compress(b'["ab"' + b" " * 999 + b"]")],
+    ids=["xlsx", "ods", "json"],
+)
+def test_a_file_that_is_parsed_whole_has_a_lower_limit(refusal, content, monkeypatch):
+    monkeypatch.setattr(unpack, "PARSED_LIMIT", 1000)
+    assert "256 MiB" in refusal(content)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_small_sheet_with_a_far_cell_is_refused_and_ends_no_process(refusal):
+    far = '<row r="1048576"><c r="CZ1048576"><v>1</v></c></row>'
+    assert "limit of 1 GiB of memory" in refusal(xlsx([["ab"]], more=far))
+
+
 def test_a_folder_is_refused(tmp_path):
     with pytest.raises(WordFileError, match="is a directory"):
         Words.read(tmp_path)
@@ -122,6 +150,10 @@ def test_a_folder_is_refused(tmp_path):
         ({"path": __file__, "column": 0}, ValueError),
         ({"path": __file__, "column": 1.5}, TypeError),
         ({"path": __file__, "encoding": 8}, TypeError),
+        ({"path": __file__, "header": "yes"}, TypeError),
+        ({"path": __file__, "weight_column": 0}, ValueError),
+        ({"path": __file__, "weights": True, "split": True}, ValueError),
+        ({"path": __file__, "column": "word", "header": False}, ValueError),
     ],
 )
 def test_a_bad_argument_is_refused(arguments, error):

@@ -2,16 +2,17 @@
 
 import bz2
 import gzip
-import io
 import json
 import lzma
 import string
-import zipfile
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from workbooks import zipped
 
 from puzzlecore import WordFileError
 from puzzlecore.alphabet import Words
@@ -24,27 +25,15 @@ WORDS = ["ghost", "café", "anno"]
 WEIGHTS = {"ghost": 1200, "café": 5, "anno": 2**33}
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="words.txt", **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return Words.read(path, **options)
-
-    return read
-
-
-def zipped(content):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("lists/", "")
-        archive.writestr("lists/words.txt", content)
-        archive.writestr("__MACOSX/lists/._words.txt", "clutter")
-    return buffer.getvalue()
+def zipped_on_a_mac(content):
+    return zipped(
+        {"lists/": "", "lists/words.txt": content, "__MACOSX/lists/._words.txt": "clutter"}
+    )
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
-def test_a_sample_gives_its_words_note_or_error(case):
+def test_a_sample_gives_its_words_note_or_error(case, monkeypatch):
+    monkeypatch.delenv("LD_PRELOAD", raising=False)  # As for the fixture `read`.
     path, options = SAMPLES / case["file"], case.get("options", {})
     if "error" in case:
         with pytest.raises(WordFileError, match=case["error"]):
@@ -99,6 +88,18 @@ def test_a_list_of_debian_12_gives_its_words_letters_and_score(name, lines, size
         "3\nghost/MS\ncafé\tpo:noun\nanno/X po:adv\n",
         '// From a page\n["ghost", null, "café", 7, "anno",]',
         '{"ghost": "a spirit", "café": null, "anno": 0.5}',
+        '{"meta": {"n": 3}, "data": [{"hint": "a b", "w": "ghost"}, {"w": "café"}, {"w": "anno"}]}',
+        '[["ghost", 1], ["café", 2], ["anno", 3]]',
+        '"ghost", "café"; \'anno\' # and a comment',
+        '/* Five */\nmodule.exports = [\n  "ghost", // "not"\n  \'caf\\u00e9\', `anno`\n];',
+        'word,note\nghost,"one\n# two\n\nthree"\n# a, comment\ncafé,x\nanno,y\n',
+        'ghost\t"\ncafé\t"\nanno\t"in the year\n',
+        "Source,Corpus\nRows,3\n\nword,count\nGhost,1\nCafé,2\nAnno,3\n",
+        "Details,Values,\nforma,veces,nota\n,-,\nghost,1,a b\ncafé,2,a b\nanno,3,a b\n",
+        "word,count\nghost,\ncafé,2\nanno,3\n",
+        ",word\n0,ghost\n1,café\n2,anno\n",
+        "#separator:Semicolon\n#html:true\n#guid column:1\nxy;<b>g</b>host;\n"
+        'xz;"caf&eacute;[sound:a.mp3]";\nyz;anno;\n',
     ],
 )
 def test_a_list_is_read_in_any_usual_layout(read, text):
@@ -133,6 +134,86 @@ def test_a_column_is_chosen_by_name_or_number(read, column):
     assert words.notes[1] == "words from column 3 ('Dutch'), below the header on line 1"
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "words", "notes"),
+    [
+        ("en,nl\ncat,kat", {}, "en cat", ["with no header", "--header", "--split", "--column"]),
+        ("En,Nl\ncat,kat", {}, "cat", ["header on line 1", "--no-header", "--split"]),
+        ("My list\nen,nl\ncat,kat", {"header": True}, "cat", ["left out 1 row above"]),
+        ("word\ncat\ndog", {}, "word cat dog", ["--header"]),
+        ("noun\ncat\ndog", {"header": True}, "cat dog", ["header on line 1"]),
+        ("cat,kat", {}, "cat kat", ["one line", "--column"]),
+        ("cat,kat", {"column": 2}, "kat", ["column 2"]),
+        ("cat,,n\ndog,,n\nword,woord,n\nox,os,n", {}, "cat dog word ox", ["with no header"]),
+        ("cat\nword,woord\nox,os\nhen,kip", {}, "cat word ox hen", ["with no header"]),
+        ('cat,"a\ndog,b\nox,c', {}, "cat dog ox", ["line 1 has the first stray quote"]),
+        ('{"a": ["ox"], "b": ["cat"]}', {"column": "b"}, "cat", ["under 'b'"]),
+        ('["cat dog", "ox"]', {"split": True}, "cat dog ox", []),
+        ('["cat", "ox",]', {}, "cat ox", ["comma after the last item"]),
+    ],
+)
+def test_a_file_with_two_readings_says_which_was_taken(read, text, options, words, notes):
+    found = read(text, **options)
+    assert list(found) == words.split()
+    assert [note for note in notes if note not in "\n".join(found.notes)] == []
+
+
+@pytest.mark.parametrize(
+    ("separator", "cells", "score", "note"),
+    [
+        (",", ["1.200", "0.5"], 1.7, ""),
+        ("\t", ["1.200", "0,5"], 1200.5, ""),
+        ("\t", ["1,200", "0,125"], 1.325, ""),
+        (";", ["1.200", "2.5"], 3.7, ""),
+        (";", ["1.234,5", "1,5E-2"], 1234.515, ""),
+        ("\t", ["12,34,567", "１２"], 1234579, ""),
+        (",", ["1.200", "5"], 6.2, "read as a fraction"),
+        (";", ["1,200", "5"], 6.2, "read as a fraction"),
+        (";", ["1.200", "5"], 1205, "read as thousands"),
+        ("\t", ["1,200", "5"], 1205, "read as thousands"),
+        (",", ["0.1"] * 30_000, 3000, ""),
+    ],
+)
+def test_a_column_of_weights_shows_its_own_decimal_mark(read, separator, cells, score, note):
+    words = read("".join(f"ab{separator}{cell}\n" for cell in cells), weights=True)
+    assert words.score("ab") == score
+    assert [said for said in words.notes if "read as" in said and note in said] or not note
+    assert note or not any("read as" in said or "rounded" in said for said in words.notes)
+
+
+@pytest.mark.parametrize(
+    ("affixes", "barred", "allowed"),
+    [
+        ("NEEDAFFIX n", "Sn", "SN"),
+        ("FLAG long\nFORBIDDENWORD Fw", "AaFw", "aFwb"),
+        ("FLAG num\nONLYINCOMPOUND 12", "3,12", "112,1,2"),
+        ("FLAG UTF-8\nPSEUDOROOT é", "aé", "èa"),
+        ("AF 2\nAF Sx # 1\nAF S! # 2\nFORBIDDENWORD !", "2", "1"),
+    ],
+)
+def test_hunspell_flags_bar_words_in_each_notation(read, tmp_path, affixes, barred, allowed):
+    (tmp_path / "words.aff").write_text(f"SET UTF-8\n{affixes}\n", "utf-8")
+    assert list(read(f"2\ngost/{barred}\nghost/{allowed}\n", "words.dic")) == ["ghost"]
+
+
+def test_an_old_excel_file_is_read_from_its_first_sheet(read):
+    words = read((SAMPLES / "two-sheets.xls").read_bytes(), weight_column="Rate")
+    assert words == Words({"ghost": 1.234, "café": 5})
+    assert words.notes[1:3] == (
+        "read only 'Words', the first of 2 sheets",
+        "words from column 2 ('Word'), weights from column 3 ('Rate'), below the header on row 3",
+    )
+
+
+def test_a_plain_list_imports_no_spreadsheet_library():
+    script = (
+        "import sys; from puzzlecore.alphabet import Words; Words.read(sys.argv[1]);"
+        "print([name for name in sys.modules if 'calamine' in name])"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, SAMPLES / "titled.txt"])
+    assert printed.strip() == b"[]"
+
+
 def test_word_is_a_header_only_in_a_table(read):
     assert list(read("word\nghost\n", "words.csv")) == ["ghost"]
     assert list(read("word\nghost\n")) == list(read("word 5\nghost 3\n")) == ["word", "ghost"]
@@ -155,17 +236,26 @@ def test_a_few_damaged_lines_are_left_out_with_a_note(read):
 
 
 @pytest.mark.parametrize("kept_in_memory", [4, 1 << 20])
-@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zipped])
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zipped_on_a_mac])
 def test_a_compressed_file_is_unpacked_whatever_its_name(read, pack, kept_in_memory, monkeypatch):
     monkeypatch.setattr(unpack, "_KEPT_IN_MEMORY", kept_in_memory)
     assert list(read(pack("\n".join(WORDS).encode()))) == WORDS
 
 
-@pytest.mark.parametrize("form", ["{}\r\n", "{},1\r\n"])
+@pytest.mark.parametrize(("pack", "padding"), [(gzip, 3), (bz2, 3), (lzma, 4), (lzma, 70_000)])
+def test_every_stream_of_a_compressed_file_is_read(read, pack, padding):
+    streams = [
+        pack.compress(text.encode()) for text in ("ghost\nca", "", "fé\n" + "anno\n" * 20_000)
+    ]
+    words = read(b"".join(stream + bytes(padding) for stream in streams))
+    assert (list(words), words.skipped) == (WORDS, {"repeats": 19_999})
+
+
+@pytest.mark.parametrize("form", ["{}\r\n", "{},1\r\n", "{}, ", "{} # a b\n"])
 def test_a_long_file_loses_nothing_between_its_pieces(read, form):
     letters = string.ascii_lowercase[:14] + "éжß\U00010428"
     entries = [a + b + c + d for a in letters for b in letters for c in letters for d in "wxyz"]
-    assert list(read("".join(map(form.format, entries)))) == plain.sift(entries)
+    assert list(read("".join(map(form.format, entries)), split=" " in form)) == plain.sift(entries)
 
 
 def test_a_line_of_64_kib_is_read(read):
@@ -182,7 +272,7 @@ PIECES = [
 
 @given(
     st.lists(st.sampled_from(PIECES) | st.just(b"\n")).map(b"".join),
-    st.sampled_from(["words.txt", "words.csv", "words.dic", "words.json"]),
+    st.sampled_from(["words.txt", "words.csv", "words.dic", "words.json", "words.js"]),
     st.sampled_from([None, 2, "word"]),
     st.booleans(),
 )

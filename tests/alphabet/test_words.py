@@ -1,6 +1,10 @@
 import pickle
+import random
+import re
 import string
 import unicodedata
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -9,6 +13,8 @@ from hypothesis import strategies as st
 
 from puzzlecore import WordFileError
 from puzzlecore.alphabet import Words
+from puzzlecore.alphabet._scale import Scale
+from puzzlecore.alphabet._spelling import normalised
 from puzzlecore.reference import words as plain
 
 A_TO_Z = string.ascii_uppercase
@@ -16,6 +22,7 @@ TURKISH = "abcçdefgğhıijklmnoöprsştuüvyz"
 LETTERS = "abcdéжß"
 # Capitals, marks, letters that join, and characters that are not letters.
 AWKWARD = "aAbeEéÉIİıiΣσςßẞǅŉ\u0301\u0307\u0323कि़न\u1100\u1161가\U00010400'1-\0\ud800"
+AWKWARD += "םמ\ufb3a\xad\u200c"
 
 weighted_lists = st.dictionaries(
     st.text(LETTERS, min_size=1, max_size=5).filter(lambda word: plain.sift([word])),
@@ -53,6 +60,54 @@ def test_repeats_are_counted_among_many_words_that_no_order_keeps():
 
 def test_a_repeat_adds_its_weight():
     assert Words({"ab": 2**40, "AB": 3, "ba": 7}).score("ab") == 2**40 + 3
+
+
+@pytest.mark.parametrize("kind", [float, Decimal, Fraction, np.float64])
+def test_fractional_weights_add_up_exactly(kind):
+    words = Words({"ab": kind("0.1"), "AB": kind("0.2"), "b": kind("0.4"), "ba": kind("1.5e-7")})
+    assert (words.score("ab"), words.score("ba"), words.notes[1:]) == (0.7, 0.40000015, ())
+    assert words.loss_matrix().tolist() == [[0, 1.5e-7], [0.3, 0]]
+    assert Words(words) == pickle.loads(pickle.dumps(words)) == words
+
+
+def test_whole_weights_give_whole_scores_whatever_their_type():
+    assert repr(Words({"ab": 3.0, "b": Decimal("2e2")}).score("ab")) == "203"
+
+
+@given(st.lists(st.integers(1, 10**13), min_size=1, max_size=9), st.integers(1, 30))
+def test_weights_of_up_to_15_digits_are_not_rounded(points, decimals):
+    words = Words({"a" * at: float(f"{n}e-{decimals}") for at, n in enumerate(points, 1)})
+    assert (words.score("a"), words.notes[1:]) == (float(f"{sum(points)}e-{decimals}"), ())
+
+
+@pytest.mark.parametrize(
+    ("weights", "score", "decimals"),
+    [({"a": 1 / 3, "b": 2}, 2.33333333333333, 14), ({"a": 5, "b": 1e-20}, 5.0, 1)],
+)
+def test_weights_that_had_to_be_rounded_get_a_note(weights, score, decimals):
+    words = Words(weights)
+    assert repr(words.score("ab")) == repr(score)
+    assert f"rounded to {decimals} decimal" in words.notes[1]
+
+
+@given(st.integers(1, 10**15), st.integers(0, 30))
+def test_a_score_given_back_as_a_target_is_the_same_points(points, decimals):
+    scale = Scale(decimals)
+    assert scale.points(scale.score(points)) == points
+
+
+def test_filters_leave_out_words_by_length_and_doubled_letters():
+    entries = ["a", "ab", "Thé", "too", "four", "fives", "none"]
+    words = Words(entries, min_length=2, max_length=4, strict=True)
+    assert (list(words), words.letters) == (["ab", "thé", "four"], "ABFHORTUÉ")
+    assert words.skipped == {"other_lengths": 2, "doubled_letters": 1, "never_kept": 1}
+
+
+def test_the_english_list_takes_the_filters():
+    filters = {"min_length": 5, "max_length": 5, "strict": True}
+    assert list(Words.english(**filters)) == [
+        w for w in Words.english() if len(set(w)) == 5 == len(w)
+    ]
 
 
 def test_any_iterable_of_strings_will_do():
@@ -130,6 +185,13 @@ def test_a_bad_order_is_refused(order, error, cause):
         ({"ab": 2**52, "ba": 2**52}, {}, WordFileError, r"2\^53"),
         ([], {}, WordFileError, "no usable word"),
         (["none", "1"], {}, WordFileError, "1 with other characters.*1 that no order keeps"),
+        ({"ab": float("nan")}, {}, ValueError, "weight of 'ab'"),
+        ({"ab": True}, {}, TypeError, "weight of 'ab'"),
+        ({"ab": 10**400}, {}, WordFileError, r"2\^53"),
+        (["ab"], {"min_length": 3}, WordFileError, "1 of another length"),
+        (["ab"], {"min_length": 3, "max_length": 2}, ValueError, "above the maximum"),
+        (["ab"], {"max_length": 0}, ValueError, "maximum length"),
+        (["ab"], {"min_length": "2"}, TypeError, "minimum length"),
         (["ab"], {"letters": "a-z"}, ValueError, "each letter"),
         (["ab"], {"letters": ["a"]}, TypeError, "letters"),
     ],
@@ -146,11 +208,31 @@ def test_a_list_may_have_120_letters_and_no_more():
         Words(letters)
 
 
-@given(st.lists(st.text(AWKWARD, max_size=4)))
-def test_the_sieve_agrees_with_its_twin(entries):
-    entries = ["z", *entries]
-    words = Words(entries)
-    assert list(words) == plain.sift(entries)
+def test_folding_accents_is_advised_only_where_it_helps():
+    accented = [c for c in map(chr, range(0x1E00, 0x1F00)) if c.islower()] + list("àáâãäå")
+    korean = list(map(chr, range(0xAC00, 0xAD00)))
+    for letters in (accented, korean):
+        with pytest.raises(WordFileError, match="--letters") as caught:
+            Words(letters)
+        assert ("--fold-accents" in str(caught.value)) == (letters is accented)
+    assert len(Words(accented, fold_accents=True).letters) < 40
+
+
+@given(st.text(AWKWARD + "\u0f73\u0344", min_size=1, max_size=9), st.sampled_from(["NFC", "NFD"]))
+def test_long_runs_of_marks_are_normalised_as_the_library_does_it(text, form):
+    assert normalised(text * 300, form) == unicodedata.normalize(form, text * 300)
+
+
+@given(
+    st.lists(st.text(AWKWARD, max_size=4)),
+    st.fixed_dictionaries(
+        {}, optional={"min_length": st.just(2), "max_length": st.just(2), "strict": st.just(True)}
+    ),
+)
+def test_the_sieve_agrees_with_its_twin(entries, filters):
+    entries = ["yz", *entries]
+    words = Words(entries, **filters)
+    assert list(words) == plain.sift(entries, **filters)
     assert len(words) + sum(words.skipped.values()) == sum(map(bool, entries))
 
 
@@ -187,6 +269,25 @@ def test_chains_do_not_depend_on_how_the_list_is_sorted(weights, random):
     assert Words(shuffled)._chains.digest() == Words(weights)._chains.digest()
 
 
+@pytest.mark.parametrize(("size", "shared"), [(1, 0), (3, 0), (7, 1), (9, 6), (120, 0), (120, 110)])
+def test_chains_agree_with_their_twin(size, shared):
+    rng, letters = random.Random(size), [chr(0x4E00 + index) for index in range(size)]
+    weights = {}
+    for _ in range(1500):
+        chain = letters[:shared] + rng.sample(letters[shared:], rng.randint(1, size - shared))
+        at = rng.randrange(len(chain))
+        weights["".join(chain[: at + 1] + chain[at:])] = rng.randrange(2**40)
+    chains = Words(weights)._chains
+    spelled = [chains.spell(codes) for codes in np.split(chains.codes, chains.starts[1:-1])]
+    letters, expected = plain.chains(weights)
+    assert (chains.letters, spelled) == (letters, list(expected))
+    assert chains.weights.tolist() == list(expected.values())
+
+
+def test_lists_that_differ_only_in_scale_have_other_digests():
+    assert Words({"a": 0.5})._chains.digest() != Words({"a": 5})._chains.digest()
+
+
 def test_chains_keep_the_form_that_seeds_and_checkpoints_rest_on():
     chains = Words({"cab": 1, "ccab": 2, "b": 4, "bc": 8})._chains
     assert chains.letters == "BCA"
@@ -203,20 +304,23 @@ def test_the_english_list_is_clean_and_has_its_known_scores():
     assert words.score("PCWMFJBHOQURAXVINTZGLKEDYS") == 3754
 
 
-@pytest.mark.parametrize(
-    ("order", "score"),
-    [
-        (A_TO_Z, 860),
-        ("FNGALZXQHCPUOKWIEJVMDTRBYS", 1369),
-        ("JQMPBFCUWHOVATRLKIZNEXDGSY", 3203),
-        ("JQMPBFCWHOVAURTLKINZXEDGYS", 3660),
-        ("PBCFWMHJOQURAXVINTGZLKEDYS", 4039),
-    ],
-)
-def test_the_puzzle_has_its_published_scores(puzzle, order, score):
-    assert puzzle.score(order) == score
+PUBLISHED_SCORES = {
+    A_TO_Z: 860,
+    "FNGALZXQHCPUOKWIEJVMDTRBYS": 1369,
+    "JQMPBFCUWHOVATRLKIZNEXDGSY": 3203,
+    "JQMPBFCWHOVAURTLKINZXEDGYS": 3660,
+    "PBCFWMHJOQURAXVINTGZLKEDYS": 4039,
+}
 
 
-def test_the_85_published_orders_keep_4046_words(puzzle, puzzle_data):
-    orders = (puzzle_data / "puzzle-best-orders.txt").read_text().split()
-    assert [puzzle.score(order) for order in orders] == [4046] * 85
+def test_the_published_orders_keep_of_the_english_list_what_the_definition_says():
+    words = Words.english()
+    for order in PUBLISHED_SCORES:
+        kept = list(filter(re.compile("*".join(order.lower()) + "*").fullmatch, words))
+        assert (words.score(order), words.kept(order)) == (len(kept), kept)
+
+
+def test_the_puzzle_has_its_published_scores(puzzle, puzzle_data):
+    best = (puzzle_data / "puzzle-best-orders.txt").read_text().split()
+    assert {order: puzzle.score(order) for order in PUBLISHED_SCORES} == PUBLISHED_SCORES
+    assert [puzzle.score(order) for order in best] == [4046] * 85

@@ -24,10 +24,24 @@ def test_score_takes_all_the_reading_options(tmp_path):
     assert json.loads(result.stdout) == {"order": "THE", "score": 5, "words": 2, "kept": ["the"]}
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "printed"),
+    [
+        ("a,x,y\nab,1,0.1\nb,2,0.2\nabb,3,4\n", "--header --weight-column=3 --strict", "0.3"),
+        ("word,x\nab,y\nabde,z\n", "--no-header --min-length=3", "1"),
+        ("a ab\nabd abde\n", "--split --min-length=2 --max-length=3", "2"),
+    ],
+)
+def test_score_takes_the_options_of_tables_and_the_filters(text, options, printed):
+    assert cli("alphabet", "score", A_TO_Z, "-", *options.split(), stdin=text).stdout.split() == [
+        printed
+    ]
+
+
 def test_kept_words_come_one_a_line_and_missing_letters_get_a_warning():
     result = cli("alphabet", "score", "abé", "-", "--kept", stdin="ab\nba\naé\nz\n")
     assert result.stdout == "ab\naé\n"
-    assert "warning: the order lacks Z" in result.stderr
+    assert result.stderr.count("warning: the order lacks Z") == 1
 
 
 def test_quiet_drops_the_notes_and_an_ascii_locale_gets_escapes():

@@ -36,10 +36,19 @@ _DOTLESS_NOTE = (
 
 
 class Batch(NamedTuple):
-    """Entries with no padding. Empty ones are passed over."""
+    """Entries, which may be padded. Empty ones are passed over."""
 
-    entries: list[str]
+    entries: list[str] | str  # A string has one on each line, and is sifted faster.
     weights: list[float] | None = None
+
+    def text(self) -> str:
+        return self.entries if isinstance(self.entries, str) else "\n".join(self.entries)
+
+    def add_to(self, sieve: Sieve) -> None:
+        if isinstance(self.entries, str):
+            sieve.add_lines(self.entries)
+        else:
+            sieve.add(self.entries, self.weights)
 
 
 class Rules(NamedTuple):
@@ -95,7 +104,7 @@ def batches_of(words: Iterable[Any]) -> Iterator[Batch]:
         if isinstance(words, Mapping):
             weights = [_checked_weight(word, words[word]) for word in given]
         # The sieve takes no subclass of str, such as NumPy's.
-        yield Batch([str.__str__(word).strip() for word in given], weights)
+        yield Batch(list(map(str.__str__, given)), weights)
 
 
 def _checked_weight(word: str, weight: Any) -> float:
@@ -107,13 +116,13 @@ def _checked_weight(word: str, weight: Any) -> float:
 def collect(batches: Iterable[Batch], rules: Rules) -> Collected:
     sieve, first_sieve = rules.sieve(rules.spelling), None
     for batch in batches:
-        if first_sieve is None and has_forms("".join(batch.entries)):
+        if first_sieve is None and has_forms(batch.text()):
             first_sieve = rules.sieve(rules.first_spelling)
             so_far = unpacked(sieve.words.spelled(), "".join(sieve.letters))
             first_sieve.add(list(so_far), _weights(sieve).tolist())
         if first_sieve is not None:
-            first_sieve.add(*batch)
-        sieve.add(*batch)
+            batch.add_to(first_sieve)
+        batch.add_to(sieve)
         _check_letters(sieve)
     collected = _collected(sieve, rules.spelling)
     if first_sieve is not None:

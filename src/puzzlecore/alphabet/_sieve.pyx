@@ -6,6 +6,9 @@ remembering only a hash of those, keeps both time and memory near those of the w
 
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
+from cpython.unicode cimport (
+    Py_UNICODE_ISSPACE, PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
+)
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -142,25 +145,47 @@ cdef class Sieve:
     def add(self, list entries not None, list weights):
         """Sift entries, each with its weight. Without weights, a word weighs 1 however often."""
         cdef Py_ssize_t index
+        cdef str entry
         if weights is not None and len(weights) != len(entries):
             raise ValueError("each entry needs one weight")
         for index in range(len(entries)):
-            self.sift(entries[index], None if weights is None else weights[index])
+            entry = entries[index]
+            self.sift(entry, 0, len(entry), None if weights is None else weights[index])
         self.never_kept_hashes.flush()
 
-    cdef int sift(self, str entry, weight) except -1:
-        cdef uint32_t traits = self.spell(entry)
+    def add_lines(self, str text not None):
+        """Sift an entry on each line, with no weight."""
+        cdef Py_ssize_t start = 0, end
+        while start < len(text):
+            end = text.find("\n", start)
+            if end < 0:
+                end = len(text)
+            self.sift(text, start, end, None)
+            start = end + 1
+        self.never_kept_hashes.flush()
+
+    cdef int sift(self, str text, Py_ssize_t start, Py_ssize_t end, weight) except -1:
+        """Sift the entry that is text[start:end], less its padding."""
+        cdef uint32_t traits
+        while start < end and Py_UNICODE_ISSPACE(text[start]):
+            start += 1
+        while start < end and Py_UNICODE_ISSPACE(text[end - 1]):
+            end -= 1
+        if start == end:
+            return 0
+        traits = self.spell(text, start, end)
         self.traits_met |= traits
         if traits & JOINS:
-            traits = self.spell(self.spelling.spell(entry))
-        if len(entry) == 0:
-            return 0
+            word = self.spelling.spell(text[start:end])
+            traits = self.spell(word, 0, len(word))
         if traits & NOT_LETTER or self.length == 0:
             self.other_characters += 1
-            self.remember("other_characters", self.other_characters, entry)
+            if self.other_characters == 1:
+                self.examples["other_characters"] = text[start:end]
         elif traits & NOT_IN_ALPHABET:
             self.other_letters += 1
-            self.remember("other_letters", self.other_letters, entry)
+            if self.other_letters == 1:
+                self.examples["other_letters"] = text[start:end]
         elif not self.shortest <= self.length <= self.longest:
             self.other_lengths += 1
         elif traits & RETURNS:
@@ -187,22 +212,20 @@ cdef class Sieve:
         self.repeated_words += not self.words.add(numbers, self.length + 1, hash, weight)
         return 0
 
-    cdef int remember(self, str cause, Py_ssize_t count, str entry) except -1:
-        if count == 1:
-            self.examples[cause] = entry
-        return 0
-
-    cdef uint32_t spell(self, str entry) except? 0:
+    cdef uint32_t spell(self, str text, Py_ssize_t start, Py_ssize_t end) except? 0:
         """Write the entry's letters to `word`, and return the traits of all its characters."""
+        cdef void* data = PyUnicode_DATA(text)
+        cdef int kind = PyUnicode_KIND(text)
         cdef Py_UCS4 point
         cdef Character* character
         cdef Character* letter
         cdef uint32_t previous = 0, traits = KNOWN
         cdef int returns = False, doubles = False
-        cdef Py_ssize_t length = 0
-        self.make_room(len(entry))
+        cdef Py_ssize_t at, length = 0
+        self.make_room(end - start)
         self.word_number += 1
-        for point in entry:
+        for at in range(start, end):
+            point = PyUnicode_READ(kind, data, at)
             if <size_t>point >= self.character_count or not self.characters[<size_t>point].traits:
                 self.learn(point)
             character = &self.characters[<size_t>point]

@@ -153,7 +153,7 @@ class Words:
     @classmethod
     def _english(cls, rules: Rules) -> Self:
         packed = (resources.files("puzzlecore.alphabet") / "data/english.txt.gz").read_bytes()
-        return cls._of(collect([Batch(gzip.decompress(packed).decode().split())], rules))
+        return cls._of(collect([Batch(gzip.decompress(packed).decode())], rules))
 
     @classmethod
     def _of(cls, collected: Collected) -> Self:

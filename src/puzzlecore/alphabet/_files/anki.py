@@ -8,7 +8,7 @@ from puzzlecore.alphabet._files.header import Row
 from puzzlecore.alphabet._files.table import Table
 from puzzlecore.alphabet._files.text import Text
 
-_TOP = re.compile(r"(?:#.*+\n)*+")
+_TOP = re.compile(r"(?:[#`].*+\n)*+")
 _SETTING = re.compile(r"^#(separator|html|columns|\w+ column):(.+)", re.MULTILINE)
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 _SEPARATORS |= {mark: mark for mark in _SEPARATORS.values()}

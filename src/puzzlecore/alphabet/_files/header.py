@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from statistics import median_high
 from typing import NamedTuple
 
 from puzzlecore.alphabet._files.weights import is_numeric
@@ -59,36 +58,44 @@ def number_columns(rows: list[Row]) -> list[int]:
     return sorted(column for column, count in counts.items() if 2 * count >= len(rows))
 
 
-def is_only_names(cells: list[str]) -> bool:
-    names = set(map(name_of, cells))
-    return len(names & _KNOWN_NAMES) > 1 and name_of(cells[0]) in _KNOWN_NAMES and len(cells) < 6
+def are_known(names: list[str]) -> bool:
+    """Whether most of these, and more than one, are usual names of columns."""
+    return len(_KNOWN_NAMES.intersection(names)) > max(1, len(names) / 2)
 
 
 def find_header(rows: list[Row], is_spaced: bool, is_certain: bool) -> int | None:
-    """The header's index. Only titles stand above it: rows that are unlike those below."""
+    """The header's index. Only rows that are unlike those below may stand above it."""
     numbers = number_columns(rows[1:] or rows)
-    is_wide = median_high(len(row.filled()) for row in rows) > 1
-    headers, first_full, has_title_of_weight = [], None, False
+    is_wide = most(len(row.filled()) > 1 for row in rows)
+    headers, perhaps_data = [], []
     for at, row in enumerate(rows[:TOP_ROWS]):
-        below, first = rows[at + 1 :], row.filled()[0]
-        is_lone = len(row.filled()) == 1 and (is_wide or not is_word(row.cells[first]))
-        stands_out = _alone_has_capital(row, below, first) or row.cells[first].endswith(":")
-        if numbers:
-            is_sure = is_header = _names_numbers(row, below, numbers, is_spaced)
+        below, names = rows[at + 1 :], set(row.names())
+        is_lone = is_wide and len(row.filled()) == 1
+        if perhaps_data and (len(names & _KNOWN_NAMES) < 2 or names <= _WORD_IN_ANY_LANGUAGE):
+            is_header = False
+        elif numbers:
+            is_header = _names_numbers(row, below, numbers, is_spaced)
         else:
-            is_sure = len(set(row.names()) & _TEXT_NAMES) > 1
             is_header = not is_lone and _names_texts(row, below, is_spaced)
-        if is_header and (is_sure or not has_title_of_weight):
-            headers.append(
-                (not _WORD_IN_ANY_LANGUAGE.isdisjoint(row.names()), len(row.filled()), -at)
-            )
-        if first_full is None and not is_lone:
-            first_full = at
-        if not (is_lone or stands_out or (numbers and is_header and not is_word(row.cells[first]))):
-            break
-        # It may be data after all, so it gives way only to a header that is beyond doubt.
-        has_title_of_weight |= not is_lone or (is_word(row.cells[first]) and not stands_out)
-    return -max(headers)[-1] if headers else (first_full or 0) if is_certain else None
+        if is_header and names & _WORD_IN_ANY_LANGUAGE:
+            return at
+        if is_header:  # Among several, the fullest and then the lowest.
+            headers.append((0 if is_spaced else len(row.filled()), at))
+        if not (numbers and is_header) and not _is_title(row, below, is_wide, bool(numbers)):
+            perhaps_data.append(at)
+            if not (is_lone or _has_capital(row, row.filled()[0])):
+                break
+    return max(headers)[1] if headers else min(perhaps_data, default=0) if is_certain else None
+
+
+def _is_title(row: Row, below: list[Row], is_wide: bool, has_numbers: bool) -> bool:
+    first, *others = row.filled()
+    if row.cells[first].endswith(":") or not (others or is_word(row.cells[first])):
+        return True
+    is_apart = _has_capital(row, first) and _stands_apart(row, below)
+    if is_wide == bool(others):  # As wide as the rest.
+        return is_apart and (has_numbers or not others)
+    return has_numbers or is_apart or _alone_has_capital(row, below, first)
 
 
 def _names_numbers(row: Row, below: list[Row], numbers: list[int], is_spaced: bool) -> bool:
@@ -123,8 +130,9 @@ def _stands_apart(row: Row, below: list[Row]) -> bool:
     return bool(below) and (below[0].line > row.line + 1 or not below[0].cells[0][:1].isalnum())
 
 
-def _alone_has_capital(row: Row, below: list[Row], column: int) -> bool:
-    def has_capital(row: Row) -> bool:
-        return row.cell(column).partition(" ")[0].istitle()
+def _has_capital(row: Row, column: int) -> bool:
+    return row.cell(column).partition(" ")[0].istitle()
 
-    return has_capital(row) and not most(map(has_capital, below))
+
+def _alone_has_capital(row: Row, below: list[Row], column: int) -> bool:
+    return _has_capital(row, column) and not most(_has_capital(other, column) for other in below)

@@ -50,8 +50,7 @@ def batches(text: Text, affixes: bytes, options: Options, notes: list[str]) -> I
     bars_word = _flag_test(affixes.replace(b"\r", b"\n").decode(text.encoding, "replace"))
     for index, block in enumerate(text.blocks()):
         block = _FLAGGED.sub(lambda entry: "" if bars_word(entry[1]) else entry[0], block)
-        stems = _NOT_STEM.sub("", block if index else _COUNT.sub("", block))
-        yield Batch(list(map(str.strip, stems.split("\n"))))
+        yield Batch(_NOT_STEM.sub("", block if index else _COUNT.sub("", block)))
 
 
 def _flag_test(affixes: str) -> Callable[[str], bool]:

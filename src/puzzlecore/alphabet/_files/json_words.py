@@ -1,7 +1,6 @@
 """JSON and JSON lines: a list of words, of objects or of rows, or an object from word to weight."""
 
 import json
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -80,7 +79,7 @@ def _parse(source: str, notes: list[str]) -> list[Any]:
     source, has_last_comma = _LAST_COMMA.subn(" ", source)
     if has_last_comma:
         notes.append("passed over the comma after the last item, which JSON does not allow")
-    decoder = json.JSONDecoder(object_pairs_hook=_Object, parse_int=float)
+    decoder = json.JSONDecoder(object_pairs_hook=_Object, parse_int=Number, parse_float=Number)
     try:
         while at < len(source):
             value, end = decoder.raw_decode(source, at)
@@ -132,9 +131,7 @@ def _rows(items: Iterable[Iterable[Any]]) -> Iterator[Row]:
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return value.strip()
-    if isinstance(value, float) and math.isfinite(value):
-        return Number.of(value)
+        return value if isinstance(value, Number) else value.strip()
     # Brackets keep null, true and NaN from passing for words.
     return "<nested>" if _is_nested(value) else f"<{json.dumps(value)}>"
 

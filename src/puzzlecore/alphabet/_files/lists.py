@@ -1,7 +1,7 @@
 """Lists without columns: a word on each line, many on a line, or the strings in source code."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from puzzlecore._arguments import quoted
@@ -12,7 +12,7 @@ from puzzlecore.alphabet._files.text import COMMENT, LINE_LIMIT, Text
 
 _UNDERLINED = re.compile(r"\A\s*+(.++)\n *+(={3,}|-{3,}) *+$", re.MULTILINE)
 _BETWEEN_TOKENS = re.compile(r"[\s,;،，、]+")
-_IN_QUOTES = re.compile(r"""(["'])(.*)\1""")
+_WRAPPED = re.compile(r"""^(?:(["'])(.*)\1|#)$""", re.MULTILINE)  # In quotes, or a comment's mark.
 
 _CODE_SUFFIXES = {".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".py"}
 _DECLARATION = re.compile(
@@ -31,30 +31,21 @@ def line_batches(text: Text) -> Iterator[Batch]:
     for index, block in enumerate(text.blocks()):
         if index == 0:  # Joined to its underline, a title of one word is skipped like any other.
             block = _UNDERLINED.sub(r"\1 \2", block)
-        if "#" in block:
-            block = COMMENT.sub("", block)
-        yield Batch(list(map(str.strip, block.split("\n"))))
-
-
-def tokens(text: str) -> list[str]:
-    return _unquoted(_BETWEEN_TOKENS.split(text))
+        yield Batch(COMMENT.sub("", block) if "#" in block else block)
 
 
 def split_up(batch: Batch) -> Batch:
-    return Batch(tokens(" ".join(batch.entries)))
+    return Batch(_BETWEEN_TOKENS.sub("\n", batch.text()))
 
 
 def token_batches(text: Text) -> Iterator[Batch]:
     unfinished = ""
     for piece in chain((piece for _, piece in text.pieces()), "\n"):
         # The mark stays, since its comment may go on in the next piece.
-        *found, unfinished = _BETWEEN_TOKENS.split(COMMENT.sub("#", unfinished + piece))
-        check_lengths([*found[:1], unfinished])
-        yield Batch(_unquoted(token for token in found if token != "#"))
-
-
-def _unquoted(found: Iterable[str]) -> list[str]:
-    return [match[2] if (match := _IN_QUOTES.fullmatch(token)) else token for token in found]
+        lines = _BETWEEN_TOKENS.sub("\n", COMMENT.sub("#", unfinished + piece))
+        block, _, unfinished = lines.rpartition("\n")
+        check_lengths([block.partition("\n")[0], unfinished])
+        yield Batch(_WRAPPED.sub(r"\2", block))
 
 
 def check_lengths(entries: list[str]) -> None:

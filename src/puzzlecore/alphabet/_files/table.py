@@ -47,7 +47,14 @@ def table_batches(table: Table, options: Options, notes: list[str]) -> Iterator[
         weights = _weight_column(top, body, words, table, advice)
     note = f"words from {_described(words, top)}"
     note += f", weights from {_described(weights, top)}" if weights else ""
-    note += f", below the header on {table.place(top.line, '')}" if top.line else ""
+    if table.names is None:
+        note += (
+            f", below the header on {table.place(top.line, '')}" if top.line else ", with no header"
+        )
+        filled = ([cell for cell in row.cells if cell] for row in head)
+        only_words = header.most(len(cells) > 1 and all(map(is_word, cells)) for cells in filled)
+        if only_words and not options.need_a_table:
+            advice.append("the rows hold nothing but words; to read them all, give --split")
     notes += [note, *advice]
 
     rows, reader = chain(body, rows), WeightReader(table.decimal_mark, notes)
@@ -70,18 +77,16 @@ def _split_header(
     names = set(map(name_of, options.names))
     named = (at for at, row in enumerate(head[: header.TOP_ROWS]) if names <= set(row.names()))
     at = next(named, None) if names else None
-    is_certain = at is not None or bool(options.header)
+    advice = (
+        []
+        if options.header or at is not None
+        else ["--header or --no-header says whether there is a header"]
+    )
     if at is None:
-        at = header.find_header(head, table.is_spaced, is_certain)
+        at = header.find_header(head, table.is_spaced, bool(options.header))
     if at is None:
-        return (
-            Row(0, []),
-            head,
-            ["no row was taken as a header; if the first is one, give --header"],
-        )
-    advice = [f"left out {counted(at, 'row')} above the header"] if at else []
-    if not is_certain:
-        advice.append("if that row holds words and is no header, give --no-header")
+        return Row(0, []), head, advice
+    advice += [f"left out {counted(at, 'row')} above the header"] if at else []
     return head[at], head[at + 1 :], advice
 
 
@@ -111,12 +116,10 @@ def word_columns(body: list[Row]) -> list[int]:
 def _word_column(top: Row, body: list[Row], table: Table, advice: list[str]) -> int:
     names = top.names()
     for name in header.WORD_NAMES:
-        if name in names and not table.is_spaced:  # There, it may be part of a title.
+        # Between spaces, it may be a word of a title.
+        if name in names and (header.are_known(names) or not table.is_spaced):
             return names.index(name) + 1
     columns = word_columns(body)
-    filled = ([cell for cell in row.cells if cell] for row in body)
-    if not names and header.most(len(cells) > 1 and all(map(is_word, cells)) for cells in filled):
-        advice.append("the rows hold nothing but words; to read them all, give --split")
     if len(columns) > 1:
         advice.append("other columns hold words too; to read one of those, give --column")
     return columns[0]

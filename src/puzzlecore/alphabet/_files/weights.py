@@ -23,10 +23,6 @@ _TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 class Number(str):
     """A cell that a program stored as a number, so that its point is no mark of thousands."""
 
-    @classmethod
-    def of(cls, number: float) -> "Number":
-        return cls(repr(number).removesuffix(".0"))
-
 
 def is_numeric(cell: str) -> bool:
     """Whether the cell is meant as a number, be it a fit weight or not."""
