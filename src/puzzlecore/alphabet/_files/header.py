@@ -9,6 +9,7 @@ from puzzlecore.alphabet._files.weights import is_numeric
 from puzzlecore.alphabet._spelling import is_word, normalised
 
 TOP_ROWS = 30  # The header is among these.
+_FIRST_COLUMNS = 30  # Only these are compared with all the rows below.
 
 WORD_NAMES = ("word", "words", "headword", "lemma", "term")
 WEIGHT_NAMES = ("weight", "weights", "count", "counts", "frequency", "freq", "occurrences")
@@ -67,7 +68,8 @@ def find_header(rows: list[Row], is_spaced: bool, is_certain: bool) -> int | Non
     """The header's index. Only rows that are unlike those below may stand above it."""
     numbers = number_columns(rows[1:] or rows)
     is_wide = most(len(row.filled()) > 1 for row in rows)
-    headers, perhaps_data = [], []
+    headers: list[tuple[int, int]] = []
+    perhaps_data: list[int] = []
     for at, row in enumerate(rows[:TOP_ROWS]):
         below, names = rows[at + 1 :], set(row.names())
         is_lone = is_wide and len(row.filled()) == 1
@@ -112,7 +114,7 @@ def _names_numbers(row: Row, below: list[Row], numbers: list[int], is_spaced: bo
 
 
 def _names_texts(row: Row, below: list[Row], is_spaced: bool) -> bool:
-    names, filled = row.names(), row.filled()
+    names, filled = row.names(), row.filled()[:_FIRST_COLUMNS]
     if is_spaced:  # Words and their definitions, which may have a title of several words.
         is_title = _stands_apart(row, below) and _alone_has_capital(row, below, 0)
         return is_title or (len(names) > 1 and _TEXT_NAMES.issuperset(names))
