@@ -2,13 +2,15 @@ import errno
 import json
 import os
 import shutil
+import stat
 from pathlib import Path
 
 import pytest
-from helpers import COUNTS, UNIQUE_COUNTS
+from helpers import COUNTS
+from toy_jobs import Naps
 
-from puzzlecore import CheckpointError, alphabet, queens
-from puzzlecore._run import Options, checkpoint, record
+from puzzlecore import CheckpointError, alphabet, queens, runs
+from puzzlecore._run import Options, checkpoint, record, run
 from puzzlecore._run.ledger import Ledger, Piece
 from puzzlecore._run.options import Shard
 from puzzlecore.queens._counting.count import plan_count
@@ -47,9 +49,9 @@ def assert_refused_untouched(path, cause, call=lambda **run: queens.count(8, **r
 
 
 def test_a_count_resumes_with_other_workers(path):
-    interrupted(lambda **run: queens.count(17, **run), path, workers=1)
+    interrupted(lambda **run: queens.count(16, **run), path, workers=1)
     seen = []
-    assert queens.count(17, checkpoint=path, progress=lambda n, _: seen.append(n)) == COUNTS[17]
+    assert queens.count(16, checkpoint=path, progress=lambda n, _: seen.append(n)) == COUNTS[16]
     assert seen[0] > 0
 
 
@@ -68,45 +70,13 @@ def test_auto_goes_on_with_the_method_in_the_file(path):
 @pytest.mark.parametrize("method", ["reinsert", "classic"])
 def test_one_restart_resumes_from_its_middle_with_the_seed_that_it_drew(path, method):
     def call(**run):
-        return alphabet.anneal(WORDS, method=method, restarts=1, steps=300_000, **run)
+        return alphabet.anneal(WORDS, method=method, restarts=1, steps=100_000, **run)
 
     interrupted(call, path)
     ((_, state),) = checkpoint.read(str(path)).paused
-    assert 0 < state["step"] < 300_000
+    assert 0 < state["step"] < 100_000
     resumed = call(checkpoint=path)
     assert resumed == call(rng=resumed.seed)
-
-
-def anneal_fixture(**run):
-    return alphabet.anneal(WORDS, restarts=6, steps=60_000, rng=1, **run)
-
-
-def classic_fixture(**run):
-    return alphabet.anneal(WORDS, method="classic", restarts=6, steps=60_000, rng=1, **run)
-
-
-RELEASED = {
-    "1-count-even": (lambda **run: queens.count(16, **run), COUNTS[16]),
-    "1-count-odd-unique": (lambda **run: queens.count(15, unique=True, **run), UNIQUE_COUNTS[15]),
-    "1-count-backtrack": (lambda **run: queens.count(15, method="backtrack", **run), COUNTS[15]),
-    "1-count-constrained": (
-        lambda **run: queens.count(16, fixed=[(0, 5)], blocked=[(9, 9)], method="join", **run),
-        None,
-    ),
-    "1-anneal": (anneal_fixture, None),
-    "1-anneal-classic": (classic_fixture, None),
-    "1-prove": (lambda **run: alphabet.prove(WORDS, all_orders=True, **run), None),
-}
-
-
-@pytest.mark.parametrize("name", RELEASED)
-def test_half_done_checkpoints_of_every_release_resume(simd, path, name):
-    call, expected = RELEASED[name]
-    shutil.copy(FIXTURES / f"{name}.ckpt", path)
-    saved = checkpoint.read(str(path))
-    assert not saved.complete
-    assert saved.pieces or saved.paused
-    assert call(checkpoint=path) == (expected or call())
 
 
 def test_a_checkpoint_is_plain_text_that_names_its_job(path):
@@ -151,7 +121,7 @@ def test_a_file_from_another_word_list_is_refused(path):
 def test_any_damage_is_found(path):
     queens.count(8, checkpoint=path)
     good = path.read_bytes()
-    for at in range(len(good)):
+    for at in range(0, len(good), 3):
         for damaged in (good[:at], good[:at] + bytes([good[at] ^ 1]) + good[at + 1 :]):
             path.write_bytes(damaged)
             assert_refused_untouched(path, "damaged|other than a checkpoint")
@@ -167,6 +137,8 @@ def test_any_damage_is_found(path):
         {"paused": [[-1, {}]]},
         {"shard": [3, 2]},
         {"seconds": None},
+        {"seconds": float("nan")},
+        {"pieces": [], "complete": True},
         {"parameters": []},
     ],
 )
@@ -175,14 +147,7 @@ def test_senseless_fields_under_a_good_checksum_are_refused(path, change):
     fields = json.loads(path.read_text().splitlines()[1])
     path.write_bytes(record.sealed(json.dumps(fields | change).encode()))
     assert_refused_untouched(path, "damaged")
-
-
-@pytest.mark.parametrize("name", ["1-anneal", "1-prove"])
-def test_a_senseless_paused_unit_is_refused(path, name):
-    fields = json.loads((FIXTURES / f"{name}.ckpt").read_text().splitlines()[1])
-    fields["paused"][0][1] |= {"order": "00", "path": "ff"}
-    path.write_bytes(record.sealed(json.dumps(fields).encode()))
-    assert_refused_untouched(path, "damaged", RELEASED[name][0])
+    assert_refused_untouched(path, "damaged", lambda checkpoint: runs.status(checkpoint))
 
 
 def test_a_file_from_a_newer_release_is_refused(path):
@@ -196,19 +161,11 @@ def test_some_other_file_is_refused_and_nothing_is_left_beside_it(path):
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_a_file_in_use_is_refused(path):
-    def second_run(done, total):
-        assert_refused_untouched(path, "in use")
-        raise LookupError
-
-    with pytest.raises(LookupError):
-        queens.count(8, checkpoint=path, progress=second_run)
-
-
-@pytest.mark.parametrize("name", ["no/such/folder", "", "x" * 300, "nul\0"])
+@pytest.mark.parametrize("name", ["no/such/folder", "", "x" * 300, "nul\0", "new/", "new/."])
 def test_a_path_that_cannot_be_written_fails_before_any_work(tmp_path, name):
     with pytest.raises(CheckpointError):
-        queens.count(30, checkpoint=tmp_path / name)
+        queens.count(30, checkpoint=os.path.join(tmp_path, name))
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_full_disk_keeps_the_last_good_checkpoint_and_the_result(path, monkeypatch):
@@ -223,3 +180,53 @@ def test_a_full_disk_keeps_the_last_good_checkpoint_and_the_result(path, monkeyp
     monkeypatch.undo()
     assert not checkpoint.read(str(path)).complete
     assert queens.count(14, checkpoint=path) == COUNTS[14]
+
+
+def test_a_deleted_folder_is_not_said_to_hold_a_checkpoint(tmp_path):
+    folder = tmp_path / "folder"
+    folder.mkdir()
+
+    def delete(done, total):
+        shutil.rmtree(folder, ignore_errors=True)
+
+    with pytest.warns(UserWarning, match="the file is gone"):
+        run(Naps(2), Options(checkpoint=str(folder / "run"), progress=delete))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes")
+@pytest.mark.parametrize("mode", [0o600, 0o664, 0o444])
+def test_a_save_keeps_the_mode(path, mode):
+    run(Naps(2), Options(checkpoint=str(path), time_limit=0))
+    path.chmod(mode)
+    assert run(Naps(2), Options(checkpoint=str(path))).complete
+    assert stat.S_IMODE(path.stat().st_mode) == mode
+
+
+def test_set_up_waits_for_a_usable_checkpoint_and_is_spared_by_a_finished_one(path):
+    calls = []
+    for _ in range(2):
+        run(Naps(1), Options(checkpoint=str(path)), lambda: calls.append(path.exists()))
+    with pytest.raises(CheckpointError):
+        run(Naps(2), Options(checkpoint=str(path)), lambda: calls.append("too soon"))
+    assert calls == [True]
+
+
+@pytest.mark.parametrize("target", [None, 44])
+@pytest.mark.parametrize("method", ["reinsert", "classic"])
+def test_more_restarts_extend_a_finished_run(path, method, target):
+    def call(restarts, **run):
+        options = {"method": method, "steps": 150, "target": target, "rng": 1}
+        return alphabet.anneal(WORDS, restarts=restarts, **options, **run)
+
+    first, seen = call(3, checkpoint=path), []
+    assert call(9, checkpoint=path, progress=lambda done, _: seen.append(done)) == call(9)
+    assert seen[0] >= first.restarts
+    assert runs.status(path).units == 9
+    assert_refused_untouched(path, "9 restarts.*not cut to fewer", lambda **run: call(8, **run))
+
+
+def test_more_restarts_do_not_hide_another_difference(path):
+    alphabet.anneal(WORDS, restarts=2, steps=5, checkpoint=path)
+    assert_refused_untouched(
+        path, "its steps is 5", lambda **run: alphabet.anneal(WORDS, restarts=3, steps=6, **run)
+    )

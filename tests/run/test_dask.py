@@ -1,106 +1,184 @@
-"""A real scheduler and real workers, on loopback."""
+"""Real schedulers and workers on loopback: in this process, or in their own where they must die."""
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
-from helpers import COUNTS, assert_refused, cli, start, wait_until
+from helpers import COUNTS, assert_refused, cli, wait_until
+from toy_jobs import Naps
 
-from puzzlecore import alphabet, queens
-from puzzlecore._run import checkpoint
+from puzzlecore import alphabet, queens, runs
+from puzzlecore._cli import main
+from puzzlecore._run import Options, cluster, loop, remote, run
 
 distributed = pytest.importorskip("distributed")
 
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+
+@pytest.fixture(autouse=True)
+def quick_clocks(monkeypatch):
+    monkeypatch.setattr(cluster, "RECOUNT_SECONDS", 0.1)
+    monkeypatch.setattr(remote.PoolWorkers, "turn_seconds", 0.2)
+
 
 @contextmanager
-def dask(*arguments, cwd):
-    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    command = [sys.executable, "-m", "dask", *map(str, arguments), *loopback]
-    process = subprocess.Popen(command, cwd=cwd, stderr=subprocess.DEVNULL)
-    try:
-        yield process
-    finally:
-        process.kill()
-        process.wait()
-
-
-class Cluster:
-    def __init__(self, folder, client):
-        self.folder, self.client, self.address = folder, client, client.scheduler.address
-
-    @contextmanager
-    def worker(self, *options):
-        before = len(self.client.nthreads())
-        arguments = ["worker", self.address, "--nthreads", 1, "--no-nanny", *options]
-        with dask(*arguments, "--local-directory", self.folder, cwd=self.folder) as process:
-            self.client.wait_for_workers(before + 1, timeout=120)
-            yield process
-        wait_until(lambda: len(self.client.nthreads()) == before)
+def local_cluster(workers, **options):
+    with (
+        distributed.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            processes=False,
+            protocol="tcp://",
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            worker_dashboard_address="127.0.0.1:0",
+            **options,
+        ) as local,
+        distributed.Client(local, set_as_default=False) as client,
+    ):
+        yield client
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dask")
-    file = folder / "scheduler.json"
-    with (
-        dask("scheduler", "--port", 0, "--scheduler-file", file, cwd=folder),
-        distributed.Client(
-            scheduler_file=os.fspath(file), timeout=120, set_as_default=False
-        ) as client,
-    ):
-        cluster = Cluster(folder, client)
-        with cluster.worker():
-            yield cluster
+def client():
+    with local_cluster(2) as client:
+        yield client
 
 
-def test_all_three_jobs_give_their_local_results(cluster):
+@contextmanager
+def process(*arguments, folder):
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    command = [sys.executable, "-m", "dask", *map(str, arguments), *loopback]
+    paths = [str(Path(__file__).parents[1]), *sys.path]
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join(paths)}
+    with subprocess.Popen(command, cwd=folder, env=env, stderr=subprocess.DEVNULL) as child:
+        try:
+            yield child
+        finally:
+            child.kill()
+
+
+def test_all_three_jobs_give_their_local_results(client):
     words = alphabet.Words(alphabet.Words.english(), letters="aeiorstln")
-    with cluster.worker():
-        executor = cluster.client.get_executor()
-        assert queens.count(15, executor=executor) == COUNTS[15]
-        assert alphabet.anneal(words, rng=1, executor=executor) == alphabet.anneal(words, rng=1)
-        assert alphabet.prove(words, executor=executor) == alphabet.prove(words)
+    executor, options = client.get_executor(), {"restarts": 4, "steps": 5000, "rng": 1}
+    assert queens.count(14, executor=executor) == COUNTS[14]
+    assert alphabet.anneal(words, executor=executor, **options) == alphabet.anneal(words, **options)
+    assert alphabet.prove(words, executor=executor) == alphabet.prove(words)
 
 
-def test_a_worker_may_die_in_mid_run(cluster):
-    with cluster.worker() as doomed:
-
-        def kill_it(done, total):
-            if done > total / 20:
-                doomed.kill()
-
-        executor = cluster.client.get_executor()
-        assert queens.count(18, executor=executor, progress=kill_it) == COUNTS[18]
-        assert doomed.wait() != 0
+def test_the_command_line_runs_on_a_cluster(client, capsys):
+    assert main(["queens", "count", "12", "--dask", client.scheduler.address, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["count"] == COUNTS[12]
 
 
-def test_a_killed_client_resumes_from_its_checkpoint(cluster, tmp_path):
-    path = tmp_path / "run.ckpt"
-    command = ["queens", "count", 18, "--dask", cluster.address, "--checkpoint", path, "--json"]
-    script = (
-        "from puzzlecore._cli import main; from puzzlecore._run import checkpoint as c;"
-        "c.SAVE_SECONDS = c.WORK_PER_SAVE = 0; main()"
-    )
-    with start(*command, command=[sys.executable, "-c", script]) as client:
-        wait_until(lambda: path.exists() and checkpoint.read(str(path)).pieces)
-        client.kill()
-    assert not checkpoint.read(str(path)).complete
-    assert json.loads(cli(*command).stdout)["count"] == COUNTS[18]
+def test_a_worker_may_be_wrong_or_die(client, tmp_path, capsys):
+    address, before = client.scheduler.address, set(client.nthreads())
+    with process("worker", address, "--nthreads", 1, "--no-nanny", folder=tmp_path) as worker:
+        client.wait_for_workers(3, timeout=120)
+        new = list(set(client.nthreads()) - before)
 
+        def in_it(code):
+            client.run(exec, code, {}, workers=new)
 
-def test_a_worker_with_another_version_is_refused(cluster):
-    with cluster.worker("--preload", "import puzzlecore; puzzlecore.__version__ = '0.0.1'"):
-        assert_refused(cli("queens", "count", 15, "--dask", cluster.address), "puzzlecore 0.0.1")
+        in_it("import puzzlecore as p; p.real, p.__version__ = p.__version__, '0.0.1'")
+        assert main(["queens", "count", "12", "--dask", address]) == 2
+        assert "puzzlecore 0.0.1" in capsys.readouterr().err
         with pytest.raises(ConnectionError, match=r"puzzlecore 0\.0\.1"):
-            queens.count(22, executor=cluster.client.get_executor())
+            run(Naps(None), Options(executor=client.get_executor()))
+
+        in_it("import puzzlecore as p; p.__version__ = p.real")
+        in_it("import sys; sys.real = sys.modules['puzzlecore._run.remote']")
+        in_it("import sys; sys.modules['puzzlecore._run.remote'] = None")
+        with pytest.raises(ConnectionError, match=f"{new[0]} has no puzzlecore"):
+            run(Naps(None), Options(executor=client.get_executor()))
+
+        in_it("import sys; sys.modules['puzzlecore._run.remote'] = sys.real")
+        options = Options(executor=client.get_executor(), progress=lambda n, _: n and worker.kill())
+        assert run(Naps(200), options).tally == 200
+        assert worker.wait() != 0
 
 
-def test_an_unreachable_scheduler_is_refused():
+def test_an_adaptive_cluster_grows_from_nothing():
+    def stop_when_grown(done, total):
+        if len(client.cluster.scheduler.workers) >= 3:
+            raise LookupError
+
+    with local_cluster(0) as client:
+        # Dask's 5 s, scaled as our turn is.
+        client.cluster.adapt(minimum=0, maximum=3, interval="100ms", target_duration="250ms")
+        with pytest.raises(LookupError):
+            run(Naps(None), Options(executor=client.get_executor(), progress=stop_when_grown))
+
+
+@pytest.mark.parametrize(
+    ("workers", "cause"), [(0, "the scheduler has none"), (1, "paused for lack of memory")]
+)
+def test_a_stalled_run_says_what_it_waits_for(monkeypatch, workers, cause):
+    def raise_the_right_one(message, stacklevel):
+        if cause in message:
+            raise LookupError
+
+    monkeypatch.setattr(loop, "STALL_SECONDS", 0.5)
+    monkeypatch.setattr(loop, "warnings", type("", (), {"warn": raise_the_right_one}))
+    with local_cluster(workers, memory_limit="1MB") as client, pytest.raises(LookupError):
+        run(Naps(None), Options(executor=client.get_executor()))
+
+
+@posix_only
+def test_ctrl_c_needs_no_scheduler(tmp_path, monkeypatch, capsys):
+    file, path, warned = tmp_path / "scheduler.json", tmp_path / "run", threading.Event()
+    holdup = cluster.DaskWorkers.holdup
+
+    def watched_holdup(workers):
+        if "has not answered" in (cause := holdup(workers)):
+            warned.set()
+        return cause
+
+    def freeze_and_interrupt():
+        wait_until(path.exists)
+        scheduler.send_signal(signal.SIGSTOP)
+        warned.wait(120)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    monkeypatch.setattr(loop, "STALL_SECONDS", 0.3)
+    monkeypatch.setattr(cluster.DaskWorkers, "holdup", watched_holdup)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with process("scheduler", "--port", 0, "--scheduler-file", file, folder=tmp_path) as scheduler:
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        threading.Thread(target=freeze_and_interrupt).start()
+        assert main(["queens", "count", "14", "--dask", address, "--checkpoint", str(path)]) == 130
+    signal.signal(signal.SIGINT, before)
+    notes = capsys.readouterr().err
+    assert "has not answered" in notes
+    assert "interrupted; saved" in notes
+    assert runs.status(path).seconds > 0
+
+
+@pytest.mark.parametrize(("is_mute", "cause"), [(False, "cannot reach"), (True, "no answer")])
+def test_an_unreachable_scheduler_is_refused(monkeypatch, capsys, is_mute, cause):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
+        if is_mute:
+            closed.listen()
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
-        assert_refused(cli("queens", "count", 15, "--dask", address), "cannot reach", address)
+        assert main(["queens", "count", "15", "--dask", address]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert address in line
+
+
+def test_a_tls_address_without_certificates_is_one_line():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tls://127.0.0.1:{closed.getsockname()[1]}"
+        assert_refused(cli("queens", "count", 15, "--dask", address), address, "certificates")

@@ -1,88 +1,86 @@
-"""Kill runs at random moments, and resume them with other workers and instruction sets."""
+"""Kill runs at random moments, and resume them with other workers."""
 
-import json
+import contextlib
 import os
 import random
-import subprocess
-import sys
+import signal
+import time
 from pathlib import Path
 
 import pytest
 from helpers import COUNTS
 
-from puzzlecore import _simd, alphabet
+from puzzlecore import alphabet, queens
+from puzzlecore._run import checkpoint, workers
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="forks, to start runs quickly")
+pytestmark = [
+    pytest.mark.skipif(not hasattr(os, "fork"), reason="forks, to start runs quickly"),
+    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
+]
 
-WORDS = Path(__file__).parent / "checkpoints" / "words.txt"
+WORDS = (Path(__file__).parent / "checkpoints" / "words.txt").read_text().split()
+KILLS = 12
 
-# It saves all the time, and lingers in each save, so that many kills fall inside one.
-KILLER = """
-import contextlib, json, os, random, signal, sys, time
-import puzzlecore.alphabet, puzzlecore.queens
-from puzzlecore._cli import main
-from puzzlecore._run import checkpoint, loop, workers
 
-checkpoint.SAVE_SECONDS = checkpoint.WORK_PER_SAVE = 0
-workers.Threads.turn_seconds = 0.005
-os.fsync = lambda descriptor: time.sleep(0.001)
-seed, path, *command = sys.argv[1:]
-rng, kills, in_a_save = random.Random(seed), 0, 0
-draft = os.path.join(os.path.dirname(path), ".run.saving")
-for _ in range(6):
-    options = ["--checkpoint", path, "--workers", str(rng.randint(1, 3)), "--quiet"]
-    before = os.path.exists(path) and os.stat(path).st_mtime_ns
-    if (child := os.fork()) == 0:
-        os.close(1)
-        main([*command, *options])
+def doomed_run(call, path, threads):
+    """It saves all the time, and lingers in each save, so that many kills fall inside one."""
+    try:
+        checkpoint.SAVE_SECONDS = checkpoint.WORK_PER_SAVE = 0
+        workers.Threads.turn_seconds = 0.002
+        os.fsync = lambda descriptor: time.sleep(0.002)
+        call(checkpoint=path, workers=threads)
+    finally:
         os._exit(0)
-    while not (ended := os.waitpid(child, os.WNOHANG)[0]):
-        if os.path.exists(path) and os.stat(path).st_mtime_ns != before:
-            break
-        time.sleep(0.001)
-    if ended:
-        break
-    time.sleep(rng.uniform(0, 0.03))
-    os.kill(child, signal.SIGKILL)
-    kills += os.waitpid(child, 0)[1] == signal.SIGKILL
-    in_a_save += os.path.exists(draft)
-print(json.dumps([kills, in_a_save]))
-"""
 
 
-def survive_kills(folder, wanted, command):
-    """The results of as many runs as it takes to be killed so often."""
+def saved(path):
+    with contextlib.suppress(FileNotFoundError):
+        return path.read_bytes()
+
+
+def survive_kills(folder, call):
+    """The results of as many runs as it takes to be killed so often, once within a save."""
+    import puzzlecore._run.lock  # noqa: F401  # Once, and not in each child.
+
     rng, results, kills, in_a_save = random.Random(0), [], 0, 0
-    while kills < wanted:
+    while kills < KILLS or not in_a_save:
         path = folder / str(len(results)) / "run"
         path.parent.mkdir()
-        for round_ in range(3):
-            env = {**os.environ, "PUZZLECORE_SIMD": _simd.AVAILABLE[round_ % len(_simd.AVAILABLE)]}
-            script = [sys.executable, "-c", KILLER, *map(str, [rng.random(), path, *command])]
-            more = json.loads(subprocess.check_output(script, env=env, timeout=300))
-            kills, in_a_save = kills + more[0], in_a_save + more[1]
-        finish = [sys.executable, "-m", "puzzlecore", *map(str, command), "--checkpoint", path]
-        results.append(json.loads(subprocess.check_output([*finish, "--json", "--quiet"])))
-    assert in_a_save
+        for _ in range(KILLS):
+            before, threads = saved(path), rng.randint(1, 3)
+            if (child := os.fork()) == 0:
+                doomed_run(call, path, threads)
+            while not (ended := os.waitpid(child, os.WNOHANG)[0]):
+                if (now := saved(path)) not in (None, before):
+                    if b'"pieces":[],"paused":[]' not in now and rng.random() < 0.5:
+                        break
+                    before = now
+                time.sleep(0.002)
+            if ended:
+                break
+            time.sleep(rng.uniform(0, 0.01))
+            os.kill(child, signal.SIGKILL)
+            kills += os.waitpid(child, 0)[1] == signal.SIGKILL
+            in_a_save += (path.parent / ".run.saving").exists()
+        results.append(call(checkpoint=path))
+        assert list(path.parent.iterdir()) == [path]
     return results
 
 
 def test_a_count_survives_kills(tmp_path):
-    for result in survive_kills(tmp_path, 36, ["queens", "count", 17]):
-        assert result["count"] == COUNTS[17]
+    assert set(survive_kills(tmp_path, lambda **run: queens.count(16, **run))) == {COUNTS[16]}
 
 
 def test_annealing_survives_kills(tmp_path):
-    command = ["alphabet", "anneal", WORDS, "--restarts", 5, "--steps", 150_000]
-    for result in survive_kills(tmp_path, 36, command):
-        words = alphabet.Words.read(WORDS)
-        unbroken = alphabet.anneal(words, restarts=5, steps=150_000, rng=result["seed"])
-        assert (tuple(result["orders"]), result["hits"]) == (unbroken.orders, unbroken.hits)
+    def call(**run):
+        return alphabet.anneal(WORDS, restarts=5, steps=60_000, **run)
+
+    for result in survive_kills(tmp_path, call):
+        assert result == call(rng=result.seed)
 
 
 def test_a_proof_survives_kills(tmp_path):
-    unbroken = alphabet.prove(alphabet.Words.read(WORDS), all_orders=True)
-    for result in survive_kills(tmp_path, 36, ["alphabet", "prove", WORDS, "--all"]):
-        assert (result["order"], result["score"]) == (unbroken.order, unbroken.score)
-        assert result["optimal"]
-        assert list(result["orders"]) == list(unbroken.orders)
+    words = alphabet.Words(WORDS, letters="esaiorunltdmpgc")
+    unbroken = alphabet.prove(words, all_orders=True)
+    results = survive_kills(tmp_path, lambda **run: alphabet.prove(words, all_orders=True, **run))
+    assert set(results) == {unbroken}

@@ -1,43 +1,22 @@
 import _thread
+import multiprocessing
+import os
 import threading
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from helpers import COUNTS
 from hypothesis import given
 from hypothesis import strategies as st
+from toy_jobs import Listing, Naps
 
 from puzzlecore import alphabet, queens
-from puzzlecore._run import Options, remote, run
+from puzzlecore._run import Options, loop, remote, run
 from puzzlecore._run.cpus import usable_cpus
-from puzzlecore._run.job import Job, Outcome
+from puzzlecore._run.job import Outcome
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
-from puzzlecore._run.progress import duration
-
-
-class Listing(Job):
-    """Its tally is the units that were done. It is settled by the unit `enough`."""
-
-    kind = "listing"
-    scheme = "listing-1"
-
-    def __init__(self, units, enough=None):
-        self.units, self.enough = units, enough
-
-    def parameters(self):
-        return {}
-
-    def work(self, units, turn):
-        done = units[: units.index(self.enough) + 1] if self.enough in units else units
-        return Outcome(len(done), list(done))
-
-    def settled(self, tally):
-        return self.enough in tally
-
-    empty = staticmethod(list)
-    combine = staticmethod(lambda first, second: sorted(first + second))
 
 
 @given(st.integers(0, 60), st.integers(1, 4), st.none() | st.integers(0, 60), st.randoms())
@@ -97,8 +76,9 @@ def test_an_exception_in_a_worker_reaches_the_caller():
 )
 def test_ctrl_c_stops_a_kernel_that_would_run_for_ever(call):
     polls = iter(range(1000))
-    with pytest.raises(KeyboardInterrupt):
-        call(progress=lambda *_: next(polls) == 2 and _thread.interrupt_main())
+    with pytest.raises(KeyboardInterrupt) as caught:
+        call(progress=lambda *_: next(polls) == 1 and _thread.interrupt_main())
+    assert (type(caught.value), caught.value.__context__) == (KeyboardInterrupt, None)
 
 
 @pytest.mark.parametrize("pool_type", [ThreadPoolExecutor, ProcessPoolExecutor])
@@ -128,24 +108,73 @@ def test_a_worker_with_another_version_is_refused():
         remote.work_remotely("0.0.0", "key", None, b"", "tag")
 
 
+def test_no_more_threads_start_than_there_are_cpus():
+    job, threads = Listing(5000), set()
+    job.work = lambda units, turn: (
+        threads.add(threading.get_ident()) or time.sleep(0.001) or Outcome(len(units), [])
+    )
+    assert run(job, Options(workers=65536)).complete
+    assert len(threads) <= usable_cpus()
+
+
+def test_on_best_gets_each_rise_once_on_the_callers_thread():
+    calls = []
+    options = Options.checked(on_best=lambda *best: calls.append((*best, threading.get_ident())))
+    run(Naps(30, 0.02), options)
+    scores = [score for _, score, _ in calls]
+    assert len(scores) > 1
+    assert scores == sorted(set(scores))
+    assert calls[-1] == ("AB", 30, threading.get_ident())
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_process_pool_forks_from_the_callers_thread(monkeypatch):
+    fork, forkers = os.fork, []
+    monkeypatch.setattr(os, "fork", lambda: forkers.append(threading.get_ident()) or fork())
+    with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as pool:
+        assert run(Naps(4), Options(executor=pool)).tally == 4
+    assert forkers == [threading.get_ident()] * 2
+
+
+class Failing(Naps):
+    def work(self, units, turn):
+        raise RuntimeError("first line\nsecond line") from OSError("the cause")
+
+
+def test_a_workers_error_is_told_whole():
+    with ThreadPoolExecutor(1) as pool, pytest.raises(ConnectionError) as caught:
+        run(Failing(1), Options(executor=pool))
+    assert str(caught.value).endswith("first line second line, from OSError: the cause")
+
+
+def test_a_remote_worker_frees_memory_after_each_batch(monkeypatch):
+    monkeypatch.setattr(Naps, "releases", 0)
+    with ThreadPoolExecutor(1) as pool:
+        run(Naps(3), Options(executor=pool))
+    assert Naps.releases == 3
+
+
+def test_a_run_says_so_when_its_executor_is_stuck(monkeypatch):
+    monkeypatch.setattr(loop, "STALL_SECONDS", 0.1)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(time.sleep, 1)
+        with pytest.warns(UserWarning, match="nothing has finished for .*; waiting for the exec"):
+            assert run(Naps(1), Options(executor=pool)).complete
+
+
 @pytest.mark.parametrize(
-    ("membership", "files", "quota"),
+    ("options", "error"),
     [
-        ("0::/jobs/one", {"jobs/cpu.max": "50000 100000", "jobs/one/cpu.max": "max 100000"}, 1),
-        ("0::/", {"cpu.max": "max 100000"}, None),
-        ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "100000", "cpu/cpu.cfs_period_us": "100000"}, 1),
-        ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, None),
+        ({"shard": "01"}, TypeError),
+        ({"shard": 1}, TypeError),
+        ({"shard": (0, 1, 2)}, TypeError),
+        ({"shard": (0.0, 2)}, TypeError),
+        ({"shard": (2, 2)}, ValueError),
+        ({"shard": (0, 0)}, ValueError),
+        ({"shard": (0, 2), "checkpoint": None}, ValueError),
+        ({"on_best": True}, TypeError),
     ],
 )
-def test_a_cgroup_quota_limits_the_workers(tmp_path, membership, files, quota):
-    files = {Path("sys/fs/cgroup", name): text for name, text in files.items()}
-    for name, text in {**files, "proc/self/cgroup": membership}.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    assert usable_cpus(tmp_path) == (quota or usable_cpus(tmp_path / "nowhere"))
-
-
-def test_durations_come_in_a_unit_that_suits_them():
-    assert list(map(duration, [0.5, 90, 600, 5e5, 1e9])) == [
-        *("0.5 s", "90 s", "10 minutes", "5.8 days", "32 years")
-    ]
+def test_bad_options_are_refused(options, error):
+    with pytest.raises(error, match=next(iter(options))):
+        Options.checked(**{"checkpoint": "unused", **options})

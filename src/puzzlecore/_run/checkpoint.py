@@ -56,7 +56,7 @@ class Checkpoint:
         self._held = ExitStack()
         self._next_save = 0.0
         self._finished = False
-        self.earlier_seconds = 0.0
+        self.seconds = 0.0  # Of work, as the file has it.
         self.trouble: str | None = None  # Why the last save failed.
 
     def __enter__(self) -> Self:
@@ -76,7 +76,7 @@ class Checkpoint:
             warnings.warn(problem, stacklevel=1)
         ledger = self._load()  # The last holder may have saved since.
         try:
-            self._write(ledger, self.earlier_seconds)
+            self._write(ledger, self.seconds)
         except OSError as error:
             raise self._unwritable(error.strerror) from None
         return ledger
@@ -128,7 +128,7 @@ class Checkpoint:
         with making_sense(self._name):
             self._try_out(stored)
             ledger = Ledger(self._job, record.shard, record.pieces, record.paused)
-        self.earlier_seconds = record.seconds
+        self.seconds = record.seconds
         self._finished = record.complete and ledger.complete
         return ledger
 
@@ -143,7 +143,7 @@ class Checkpoint:
     def _try_out(self, record: Record) -> None:
         """Use the tallies and the paused units once, on a turn that is already over."""
         job = self._job
-        job.settled(record._replace(complete=False).standing(type(job)).tally)
+        job.settled(record.standing(type(job)).tally)
         for position, state in [] if record.complete else record.paused:
             unit = record.shard.unit(position)
             job.work(range(unit, unit + 1), Turn(bytearray([1]), 0, job.empty(), state))
@@ -176,6 +176,7 @@ class Checkpoint:
         )
         try:
             write_whole(self._path, encode(record), self._draft)
+            self.seconds = record.seconds
         finally:
             now = time.monotonic()
             gap = max(SAVE_SECONDS, WORK_PER_SAVE * (now - started))

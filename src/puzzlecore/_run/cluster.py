@@ -5,8 +5,10 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from contextlib import contextmanager, suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import puzzlecore
@@ -29,15 +31,21 @@ WORKERS_NAMED = 3
 
 @contextmanager
 def dask_executor(address: str) -> Iterator[Executor]:
+    """For the command line."""
     try:
         from distributed import Client
     except ImportError:
         raise ImportError("--dask needs the extra 'dask': pip install '.[dask]'") from None
+
+    class BriefClient(Client):  # type: ignore[misc]
+        def __del__(self) -> None:
+            """One that failed would close at exit, with a long wait and a traceback."""
+
     # Whatever goes wrong reaches the user as one message of ours, not as Dask's tracebacks.
-    for name in ("distributed", "tornado", "asyncio", "concurrent.futures"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    logging.disable()
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        connect = partial(BriefClient, address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = _within(3 * CONNECT_SECONDS, connect)
     except Exception as error:  # Each of Dask's protocols has errors of its own.
         secure = address.startswith(("tls://", "wss://"))
         hint = "; Dask takes certificates from its setting distributed.comm.tls" * secure
@@ -47,21 +55,28 @@ def dask_executor(address: str) -> Iterator[Executor]:
         _check_versions(client)
         yield client.get_executor()
     finally:
-        _within(CLOSE_SECONDS, client.close)
+        with suppress(Exception):
+            _within(CLOSE_SECONDS, client.close)
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:
-    """What the call returns. None if it fails or takes too long."""
-    results = []
+    """Dask's own time limits miss a scheduler that takes a connection and then says nothing."""
+    answers: SimpleQueue[tuple[Any, Exception | None]] = SimpleQueue()
 
     def attempt() -> None:
-        with suppress(Exception):
-            results.append(call())
+        try:
+            answers.put((call(), None))
+        except Exception as error:
+            answers.put((None, error))
 
-    thread = threading.Thread(target=attempt, name="puzzlecore dask", daemon=True)
-    thread.start()
-    thread.join(seconds)
-    return results[0] if results else None
+    threading.Thread(target=attempt, name="puzzlecore dask", daemon=True).start()
+    try:
+        result, error = answers.get(timeout=seconds)
+    except Empty:
+        raise TimeoutError(f"no answer in {duration(seconds)}") from None
+    if error:
+        raise error
+    return result
 
 
 def _check_versions(client: Any) -> None:
@@ -74,10 +89,13 @@ def _check_versions(client: Any) -> None:
         except ImportError:
             return None
 
-    versions = _within(CONNECT_SECONDS, lambda: client.run(installed_version))
-    if versions == {}:
+    try:
+        versions = _within(CONNECT_SECONDS, lambda: client.run(installed_version))
+    except Exception:
+        return
+    if not versions:
         warnings.warn("the Dask scheduler has no workers yet; waiting for one", stacklevel=1)
-    for worker, version in (versions or {}).items():
+    for worker, version in versions.items():
         if version != puzzlecore.__version__:
             raise WorkerError(
                 f"the Dask worker at {worker} has "
@@ -110,6 +128,7 @@ class DaskWorkers(PoolWorkers):
     def __init__(self, job: Job, options: Options) -> None:
         super().__init__(job, options)
         self._client = getattr(options.executor, "_client")  # noqa: B009
+        self._placement = getattr(options.executor, "_kwargs")  # noqa: B009
         self._check_connection()
         self._task = _task()
         self._shared_parcel = self._client.submit(bytes, self._parcel, pure=False)
@@ -150,12 +169,17 @@ class DaskWorkers(PoolWorkers):
 
     def submit(self, units: range, turn: Turn) -> Future[Reply]:
         arguments = self._arguments(self._shared_parcel, units, turn)
+        # Early units go first, so that one which has paused does not queue behind new ones.
+        options = {**self._placement, "priority": -float(units.start)}
+        future: Future[Reply] = Future()
         try:
-            # Early units go first, so that one which has paused does not queue behind new ones.
-            return self._executor.submit(self._task, *arguments, priority=-float(units.start))
+            task = self._client.submit(self._task, *arguments, **options)
+            self._client.loop.add_callback(_relay, task, future)
         except Exception:
             self._check_connection()
             raise
+        future.add_done_callback(lambda _: _release(task))
+        return future
 
     def receive(self, future: Future[Reply]) -> tuple[Outcome, float]:
         self._received = time.monotonic()
@@ -174,8 +198,26 @@ class DaskWorkers(PoolWorkers):
 
     def close(self) -> None:
         self._closed.set()
-        with suppress(RuntimeError):  # The client's loop is closed already.
-            self._shared_parcel.release()
+        _release(self._shared_parcel)
+
+
+async def _relay(task: Any, future: Future[Reply]) -> None:
+    """Dask's own executor does this, but fails if a worker dies before its result is fetched."""
+    with suppress(InvalidStateError):  # We have cancelled it.
+        try:
+            reply = await task
+        except CancelledError:
+            future.cancel()
+        except BaseException as error:
+            future.set_exception(error)
+        else:
+            future.set_result(reply)
+
+
+def _release(task: Any) -> None:
+    """It cancels a task that has not run, and does not wait."""
+    with suppress(RuntimeError):  # The client's loop is closed already.
+        task.release()
 
 
 def _named(workers: list[str]) -> str:

@@ -82,6 +82,8 @@ class _Run:
         if trouble and self._options.shard.parts > 1:
             raise CheckpointError(trouble)  # The file is a shard's only result.
         self._warn_if_unsaved()
+        if self._checkpoint and not trouble:
+            return self._ledger.standing(self._checkpoint.seconds)
         return self._standing()
 
     def _standing(self) -> Standing:
@@ -95,7 +97,7 @@ class _Run:
         checkpoint = Checkpoint(self._options.checkpoint, self._job, self._options.shard)
         self._ledger = stack.enter_context(checkpoint).resume()
         self._checkpoint = checkpoint
-        self._origin -= checkpoint.earlier_seconds
+        self._origin -= checkpoint.seconds
 
     def _work(self, stack: ExitStack) -> None:
         report = self._reporter(stack)

@@ -1,0 +1,62 @@
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+from helpers import COMMAND
+
+from puzzlecore._cli.streams import wrapped
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+with_dev_full = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+
+SHARD = "queens count 8 --shard 0/2 --checkpoint run --json"  # It has a result and a note.
+
+
+def shell(command, folder, **streams):
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
+    line = f"exec {shlex.join(COMMAND)} {command}"
+    return subprocess.run(line, shell=True, cwd=folder, env=env, text=True, input="0 0", **streams)
+
+
+@pytest.fixture
+def closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    yield writer
+    os.close(writer)
+
+
+@with_dev_full
+@pytest.mark.parametrize(
+    "command",
+    [
+        "queens count 8 >&-",
+        "queens count 8 >/dev/full",
+        "queens count 8 1</dev/null",
+        "queens list 10 >/dev/full",
+        "--help >/dev/full",
+    ],
+)
+def test_a_broken_standard_output_is_one_line(tmp_path, command):
+    result = shell(command, tmp_path)
+    (line,) = result.stderr.splitlines()
+    assert (result.returncode, "standard output" in line) == (2, True)
+
+
+@with_dev_full
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full", ""])
+def test_a_broken_standard_error_changes_nothing(tmp_path, closed_pipe, redirection):
+    result = shell(f"{SHARD} {redirection}", tmp_path, stderr=closed_pipe)
+    assert (result.returncode, len(result.stdout.splitlines())) == (0, 1)
+    result = shell(f"queens count 99 {redirection}", tmp_path, stderr=closed_pipe)
+    assert (result.returncode, result.stdout) == (2, "")
+
+
+def test_notes_break_between_words_and_never_in_a_path():
+    path = "my long-runs/of queens.ckpt"
+    text = wrapped(f"it is saved to {path}; go on", 16, [f"--checkpoint={path}"])
+    assert text.splitlines() == ["it is saved to", f"{path};", "go on"]
+    assert wrapped("漢字漢字 漢字", 10, []).splitlines() == ["漢字漢字", "漢字"]

@@ -1,0 +1,63 @@
+"""Checkpoints of every format and scheme still open."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import COUNTS, UNIQUE_COUNTS
+
+from puzzlecore import CheckpointError, alphabet, queens, runs
+from puzzlecore._run import checkpoint, record
+
+FIXTURES = Path(__file__).parent / "checkpoints"
+WORDS = (FIXTURES / "words.txt").read_text().split()
+
+
+def anneal_fixture(**run):
+    return alphabet.anneal(WORDS, restarts=6, steps=60_000, rng=1, **run)
+
+
+def classic_fixture(**run):
+    return alphabet.anneal(WORDS, method="classic", restarts=6, steps=60_000, rng=1, **run)
+
+
+RELEASED = {
+    "1-count-even": (lambda **run: queens.count(16, **run), COUNTS[16]),
+    "1-count-odd-unique": (lambda **run: queens.count(15, unique=True, **run), UNIQUE_COUNTS[15]),
+    "1-count-backtrack": (lambda **run: queens.count(15, method="backtrack", **run), COUNTS[15]),
+    "1-count-constrained": (
+        lambda **run: queens.count(16, fixed=[(0, 5)], blocked=[(9, 9)], method="join", **run),
+        None,
+    ),
+    "1-anneal": (anneal_fixture, None),
+    "1-anneal-classic": (classic_fixture, None),
+    "1-prove": (lambda **run: alphabet.prove(WORDS, all_orders=True, **run), None),
+}
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_half_done_checkpoints_of_every_release_resume(tmp_path, name):
+    (call, expected), path = RELEASED[name], tmp_path / name
+    shutil.copy(FIXTURES / f"{name}.ckpt", path)
+    saved = checkpoint.read(str(path))
+    assert saved.pieces or saved.paused
+    status = runs.status(path)
+    assert (status.complete, status.scheme) == (False, saved.scheme)
+    result = call(checkpoint=path)
+    assert result == (expected or call())
+    assert runs.merge([path]) == result
+
+
+def test_every_scheme_has_a_fixture():
+    stored = {runs.status(path).scheme for path in FIXTURES.glob("*.ckpt")}
+    assert stored == {scheme for kind in runs._KINDS for scheme in kind.schemes}
+
+
+@pytest.mark.parametrize("name", ["1-anneal", "1-prove"])
+def test_a_senseless_paused_unit_is_refused(tmp_path, name):
+    fields = json.loads((FIXTURES / f"{name}.ckpt").read_text().splitlines()[1])
+    fields["paused"][0][1] |= {"order": "00", "path": "ff"}
+    (tmp_path / name).write_bytes(record.sealed(json.dumps(fields).encode()))
+    with pytest.raises(CheckpointError, match="damaged"):
+        RELEASED[name][0](checkpoint=tmp_path / name)

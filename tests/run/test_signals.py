@@ -1,0 +1,63 @@
+import os
+import signal
+import sys
+import time
+
+import pytest
+from toy_jobs import Naps
+
+from puzzlecore._run import Interrupted, Options, checkpoint, run, run_interruptibly
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+
+@pytest.fixture(autouse=True)
+def plain_handlers():
+    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    for number, handler in before.items():
+        signal.signal(number, handler)
+
+
+def send_once_begun(number):
+    return lambda done, total: done and os.kill(os.getpid(), number)
+
+
+def test_more_ctrl_c_does_not_cut_the_last_save_short(tmp_path, monkeypatch):
+    path, write = tmp_path / "run", checkpoint.write_whole
+
+    def slow_and_pestered(*arguments):
+        for _ in range(5 * path.exists()):
+            os.kill(os.getpid(), signal.SIGINT)
+            time.sleep(0.02)
+        assert (tmp_path / ".run.lock").exists()
+        write(*arguments)
+
+    monkeypatch.setattr(checkpoint, "write_whole", slow_and_pestered)
+    options = Options(checkpoint=str(path), progress=send_once_begun(signal.SIGINT))
+    with pytest.raises(Interrupted) as caught:
+        run_interruptibly(Naps(10**6), options)
+    assert caught.value.saved
+    assert checkpoint.read(str(path)).standing(Naps).tally == caught.value.standing.tally > 0
+    assert list(tmp_path.iterdir()) == [path]
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_a_programs_own_handler_still_decides(tmp_path):
+    path = str(tmp_path / "run")
+    signal.signal(signal.SIGINT, lambda *_: None)
+    assert run(Naps(20), Options(progress=send_once_begun(signal.SIGINT))).complete
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(7))
+    with pytest.raises(SystemExit, match="7"):
+        run(Naps(10**6), Options(checkpoint=path, progress=send_once_begun(signal.SIGTERM)))
+    assert checkpoint.read(path).pieces
+
+
+def test_ctrl_c_ends_a_slow_set_up():
+    def set_up():
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(1000)
+
+    with pytest.raises(KeyboardInterrupt):
+        run(Naps(1), Options(), set_up)
