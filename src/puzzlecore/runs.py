@@ -114,9 +114,9 @@ def _merged(paths: Sequence[str]) -> _Merged:
     first = files[0]
     with making_sense(f"{first.name} or another shard"):
         cover = shards.whole_job(files)
-        if first.record.units is None and not cover.done:
-            raise CheckpointError("no restart has finished yet; run the command again")
         tally = cover.tally(first.job_type)
+        if first.record.units is None and tally == first.job_type.empty():
+            raise CheckpointError("no restart has finished yet; run the command again")
         result_of = _resolve(_kind_of(first.record, first.name).result)
         try:
             result = result_of(first.record.parameters, tally)

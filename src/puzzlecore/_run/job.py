@@ -35,6 +35,7 @@ class Standing(NamedTuple):
     paused: dict[int, Json]  # By unit.
     seconds: float  # Wall time, with that of the runs that it resumed.
     done: int = 0  # How many units the tally holds.
+    whole: bool = True  # It is of the whole job, and not of one shard of several.
 
 
 class Summary(NamedTuple):
@@ -108,6 +109,11 @@ class Job(ABC):
     def live_summary(self, standing: Standing) -> Summary:
         """For a job that knows more than its checkpoint. Other threads are in `work` meanwhile."""
         return self.summary(self.parameters(), standing)
+
+    @classmethod
+    def all_found(cls, parameters: dict[str, Json], standing: Standing) -> Json:
+        """The tally to merge. A job without end may add what its paused units have found."""
+        return standing.tally
 
     @classmethod
     def agree(cls, first: Json, second: Json) -> bool | None:

@@ -42,6 +42,7 @@ def standing_of(
         paused={shard.unit(position): state for position, state in paused},
         seconds=seconds,
         done=sum(piece.stop - piece.start for piece in pieces),
+        whole=shard.parts == 1,
     )
 
 

@@ -59,7 +59,7 @@ class Cover:
         return sum(file.standing.done for file in self.files)
 
     def tally(self, job_type: type[Job]) -> Json:
-        tallies = [file.standing.tally for file in self.files]
+        tallies = [job_type.all_found(file.record.parameters, file.standing) for file in self.files]
         return reduce(job_type.combine, tallies, job_type.empty())
 
     def add(self, other: "Cover") -> None:
@@ -217,8 +217,6 @@ def total(files: Sequence[Saved]) -> Total:
     statuses = [file.status() for file in cover.files]
     tallies = [status.tally for status in statuses if status.tally is not None]
     scores = [status.score for status in statuses if status.score is not None]
-    bounds = [status.bound for status in statuses if status.bound is not None]
-    is_bounded = not cover.missing_count and len(bounds) == len(statuses)
     return Total(
         done=cover.done,
         units=units,
@@ -227,7 +225,21 @@ def total(files: Sequence[Saved]) -> Total:
         seconds_left=seconds_left(cover.files, units),
         tally=sum(tallies) if tallies else None,
         score=max(scores, default=None),
-        bound=max(bounds + scores, default=None) if is_bounded else None,
+        bound=_bound(cover, statuses),
         cover=cover,
         disputes=tree.disputes,
     )
+
+
+def _bound(cover: Cover, statuses: Sequence[Status]) -> float | None:
+    """That of the worst shard, or a lower one that only the shards together show."""
+    bounds = [status.bound for status in statuses if status.bound is not None]
+    if cover.missing_count or not bounds or len(bounds) < len(statuses):
+        return None
+    bound, first = max(bounds), cover.files[0]
+    first_open = min(file.standing.first_open for file in cover.files)
+    with making_sense(f"{first.name} or another shard"):
+        together = Standing(cover.tally(first.job_type), False, first_open, {}, 0.0, cover.done)
+        joint = first.job_type.summary(first.record.parameters, together).bound
+    scores = [status.score for status in statuses if status.score is not None]
+    return max([bound if joint is None else min(bound, joint), *scores])
