@@ -118,6 +118,12 @@ def test_a_file_from_another_word_list_is_refused(path):
     assert_refused_untouched(path, "word list", lambda **run: alphabet.anneal({"ab": 2}, **run))
 
 
+def test_a_file_that_came_by_way_of_windows_opens(path):
+    queens.count(8, checkpoint=path)
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    assert runs.merge([path]) == queens.count(8, checkpoint=path) == 92
+
+
 def test_any_damage_is_found(path):
     queens.count(8, checkpoint=path)
     good = path.read_bytes()

@@ -13,7 +13,7 @@ from puzzlecore._run.files import beside, write_whole
 from puzzlecore._run.job import Job, Turn
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
-from puzzlecore._run.record import MAGIC, Record, decode, encode, making_sense
+from puzzlecore._run.record import MAGIC, Record, decode, encode, making_sense, may_begin
 
 SAVE_SECONDS = 2.0  # Between saves: about what a crash loses.
 WORK_PER_SAVE = 200  # On a slow disk, saves are spaced out to this many times their length,
@@ -27,8 +27,8 @@ def read(path: str) -> Record:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise CheckpointError(f"{name} is a folder or a device, not a checkpoint")
         with open(path, "rb") as file:
-            data = file.read(len(MAGIC))
-            if data == MAGIC:  # Some other file may be huge.
+            data = file.read(2 * len(MAGIC))
+            if may_begin(data):  # Some other file may be huge.
                 data += file.read()
     except OSError as error:
         raise CheckpointError(f"cannot read the checkpoint {name}: {error.strerror}") from None

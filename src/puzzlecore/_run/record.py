@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -73,7 +74,15 @@ def encode(record: Record) -> bytes:
     return sealed(json.dumps(record._asdict(), separators=(",", ":")).encode())
 
 
+def may_begin(start: bytes) -> bool:
+    return start.removeprefix(BOM_UTF8).startswith(MAGIC)
+
+
 def decode(data: bytes, name: str) -> Record:
+    # Mail, git and Windows add these on a shard's way home. The checksum still guards the rest.
+    data = data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+    if data.endswith(b"\n"):
+        data = data.rstrip(b" \n") + b"\n"
     if not data.startswith(MAGIC):
         if MAGIC.startswith(data):
             raise CheckpointError(f"{name} is empty or damaged; remove it to start again")
@@ -84,6 +93,8 @@ def decode(data: bytes, name: str) -> Record:
             f"{name} has format {int(version[1])}, from a newer release; upgrade puzzlecore"
         )
     lines = data.split(b"\n")
+    if not data.endswith(b"\n"):
+        raise CheckpointError(f"{name} is damaged: its last line is cut short, or has no line end")
     if len(lines) != 4 or sealed(lines[1]) != data:
         raise CheckpointError(f"{name} is damaged: its checksum does not match")
     with making_sense(name):
