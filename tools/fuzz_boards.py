@@ -1,4 +1,4 @@
-"""Fuzz the board reader: any bytes give boards, or a ValueError that names a line.
+"""Fuzz the readers of boards and puzzles: any bytes give a result, or a ValueError that names a line.
 
     pip install atheris
     python tools/fuzz_boards.py -max_total_time=600 -timeout=5
@@ -8,11 +8,13 @@ Other arguments go to libFuzzer too. A folder among them keeps the corpus betwee
 
 import io
 import sys
+from collections.abc import Callable
 
 import atheris
 
-with atheris.instrument_imports(include=["puzzlecore._cli.board_reading"]):
+with atheris.instrument_imports(include=["puzzlecore._cli"]):
     from puzzlecore._cli.board_reading import read_boards
+    from puzzlecore._cli.puzzle_reading import read_puzzle
     from puzzlecore.queens import Board
 
 # The reader decides with regular expressions, which the fuzzer cannot see into. So most inputs
@@ -21,6 +23,8 @@ PIECES = [
     *"0123456789 \t\r\n,;|:=[](){}\"'#+-_.Qq♕·…１\xa0\ufeff",
     *("1 3 0 2", "2413", ". Q . .\n", "0 1 0\n", "(0, 1)", "1.0", "e+0", "9" * 20, "null"),
     *('{"board": ', "Board(", "array(", "dtype=int8", "np.int64(", "//", "#REF!", "\x1b[0m"),
+    *("x", "/", "b4 ", "1Q2/3Q/", "\n----\n", "+-+", ",0,1,2,3\n0,", "0 1 2 3\n", "Total", "q = "),
+    *("[|", "|]", "true", "array1d(1..4,", "[Q]", "│", "٣", "²", "..x.\n", "0100\n", "id,"),
 ]
 ENCODINGS = ["utf-8", "utf-16", "utf-32-be"]
 
@@ -31,12 +35,25 @@ def read(data: bytes) -> None:
         data = text.encode(ENCODINGS[data[0] % len(ENCODINGS)])
     else:
         data = data[1:]
+    attempt(check_boards, data)
+    attempt(check_puzzle, data)
+
+
+def attempt(check: Callable[[io.BufferedReader], None], data: bytes) -> None:
     try:
-        readings = list(read_boards(io.BufferedReader(io.BytesIO(data))))
+        check(io.BufferedReader(io.BytesIO(data)))
     except ValueError as error:
         if not (str(error).startswith(("line ", "the input")) and str(error).isprintable()):
             raise
-        return
+
+
+def check_puzzle(stream: io.BufferedReader) -> None:
+    fixed, blocked = read_puzzle(stream, 4)
+    assert all(0 <= row < 4 and 0 <= column < 4 for row, column in fixed + blocked)
+
+
+def check_boards(stream: io.BufferedReader) -> None:
+    readings = list(read_boards(stream))
     assert readings
     for reading in readings:
         assert Board(reading.board).is_solution == (not reading.board.conflicts())

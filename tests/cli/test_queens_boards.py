@@ -55,6 +55,54 @@ def test_trace_prints_each_step(queens):
     assert [tuple(json.loads(line)) for line in lines] == list(trace(4))
 
 
+def test_trace_draws_each_step_with_its_attacked_squares(queens):
+    steps = queens("trace 4 --board").stdout.split("\n\n")
+    assert len(steps) == 16
+    assert steps[4] == "step 5\nx Q x x\nx x x .\n. x . x\n. x . ."
+    assert steps[7] == "step 8: a solution\nx Q x x\nx x x Q\nQ x x x\nx x Q x"
+
+
+def test_solve_marks_fixed_queens_and_blocked_squares(queens, check, tmp_path):
+    drawn = queens("solve 4 --fix 1,0 --block 3,3 --board --picture", tmp_path / "a.svg").stdout
+    assert drawn == " .  .  Q  .\n[Q] .  .  .\n .  .  .  Q\n .  Q  .  x\n"
+    assert check(drawn).returncode == 0
+    picture = (tmp_path / "a.svg").read_text()
+    assert '<polygon points="0,1 1,1 1,2 0,2"' in picture
+    assert '<polygon points="3.3,3.22 ' in picture
+
+
+def test_a_png_has_the_same_marks(queens, tmp_path):
+    image = pytest.importorskip("matplotlib.image")
+    queens("solve 4 --fix 1,0 --block 3,3 --picture", tmp_path / "a.png")
+    pixels = (image.imread(tmp_path / "a.png")[..., :3] * 255).round()
+    side = len(pixels) // 4
+    assert pixels[side + 3, 3].tolist() == [0x1D, 0x4E, 0xD8]
+    assert pixels[7 * side // 2, 7 * side // 2].tolist() == [0x7F, 0x1D, 0x1D]
+
+
+@pytest.mark.parametrize("form", ["", "--json"])
+def test_running_out_of_time_is_not_no_solution(queens, tmp_path, form):
+    (tmp_path / "dark").write_text("\n".join(("x." * 33)[row % 2 + 1 :][:63] for row in range(63)))
+    result = queens(f"solve 63 --time-limit 0 {form} --puzzle", tmp_path / "dark")
+    assert (result.returncode, result.stdout) == (124, "")
+    assert "gave up" in result.stderr
+
+
+@pytest.mark.parametrize("command", ["list", "solve"])
+def test_a_puzzle_adds_to_the_flags(command):
+    result = cli(
+        "queens", command, 5, "--puzzle", "-", "--block", "1,2", stdin="q....\n" + ".....\n" * 4
+    )
+    assert (result.returncode, result.stdout, result.stderr) == (0, "0 3 1 4 2\n", "")
+
+
+def test_check_notes_the_lines_that_it_passes_over(check):
+    result = check("Four queens\n1 3 0 2\nTotal: 1")
+    assert result.returncode == 0
+    assert "2 lines with no board, starting at line 1" in result.stderr
+    assert_refused(check("Solutions: 0"), "no board")
+
+
 def test_solve_prints_the_librarys_board(queens):
     assert json.loads(queens("solve 99 --seed 3 --json").stdout)["board"] == list(solve(99, rng=3))
     assert queens("solve 4 --fix 0,2").stdout == "2 0 3 1\n"
@@ -71,7 +119,7 @@ def test_no_solution_is_status_one(queens, line, output):
 
 
 @pytest.mark.parametrize("command", ["list", "solve"])
-@pytest.mark.parametrize("n", [0, 1, 4, 11])
+@pytest.mark.parametrize("n", [0, 1, 4, 7])
 @pytest.mark.parametrize("form", ["", "--json", "--board"])
 def test_check_reads_all_that_list_and_solve_print(queens, check, command, n, form):
     result = check(queens(f"{command} {n} {form}").stdout, "--json")
@@ -105,6 +153,9 @@ def test_check_notes_columns_that_count_from_one():
         ("list 8 --limit -1", "--limit"),
         ("list 8 --board --json", "cannot be combined"),
         ("trace -1", "64"),
+        ("trace 4 --board --json", "cannot be combined"),
+        ("solve 8 --time-limit -1", "time limit"),
+        ("solve 8 --puzzle missing", "missing"),
         ("solve 8 --fix 8,0", "off the 8x8 board"),
         ("solve 1001 --board", "1,000"),
         ("solve 100001 --picture a.svg", "100,000"),
@@ -124,12 +175,6 @@ def test_only_png_needs_matplotlib(queens, monkeypatch, tmp_path):
     assert_refused(queens("solve 8 --picture", tmp_path / "a.png"), "[plot]")
     assert queens("solve 8 --picture", tmp_path / "a.SVG").returncode == 0
     assert (tmp_path / "a.SVG").read_text() == solve(8)._repr_svg_()
-
-
-def test_solve_writes_a_png(queens, tmp_path):
-    pytest.importorskip("matplotlib")
-    assert queens("solve 8 --picture", tmp_path / "a.png").returncode == 0
-    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(

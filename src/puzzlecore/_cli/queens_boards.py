@@ -18,17 +18,24 @@ from puzzlecore._cli.common import (
     add_command,
     integer,
     note,
+    number,
     print_json,
 )
 from puzzlecore._cli.queens_constraints import add_constraints, constraints
 
 if TYPE_CHECKING:
+    from puzzlecore.queens._drawing import Marks
     from puzzlecore.queens._search.listing import Run
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(
-        commands, "list", _list, "list the solutions in order", "queens list 8 --limit 3 --board"
+        commands,
+        "list",
+        _list,
+        "list the solutions in order",
+        "queens list 8 --limit 3 --board",
+        streams=True,
     )
     _add_size(parser, "up to 64")
     parser.add_argument("--limit", type=integer, metavar="K", help="stop after K solutions")
@@ -41,17 +48,28 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(
         commands, "solve", _solve, "find one solution", "queens solve 8 --fix 0,3 --board"
     )
-    _add_size(parser, "up to 10 million, or 64 with --fix or --block")
+    _add_size(parser, "up to 10 million, or 64 with fixed or blocked squares")
     add_constraints(parser)
     parser.add_argument("--seed", type=integer, help="find a random solution, one for each seed")
-    parser.add_argument("--board", action="store_true", help="draw a chessboard")
+    parser.add_argument(
+        "--time-limit", type=number, metavar="SECONDS", help="then give up, with exit status 124"
+    )
+    parser.add_argument(
+        "--board", action="store_true", help="draw a chessboard: [Q] is fixed, x blocked"
+    )
     parser.add_argument("--picture", metavar="FILE", help="also write an .svg or .png file")
 
     parser = add_command(
-        commands, "trace", _trace, "show each step of the search", "queens trace 4"
+        commands,
+        "trace",
+        _trace,
+        "show each step of the search",
+        "queens trace 4 --board",
+        streams=True,
     )
     _add_size(parser, "up to 64")
     parser.add_argument("--limit", type=integer, metavar="K", help="stop after K steps")
+    parser.add_argument("--board", action="store_true", help="draw each board: x is attacked")
 
     parser = add_command(
         commands,
@@ -95,7 +113,7 @@ def _line(columns: Sequence[int], as_json: bool) -> str:
     return str(list(columns)) if as_json or not columns else " ".join(map(str, columns))
 
 
-def _chessboard(columns: Sequence[int]) -> str:
+def _chessboard(columns: Sequence[int], marks: "Marks") -> str:
     from puzzlecore.queens._drawing import coloured_grid, grid
 
     if not columns:
@@ -107,8 +125,8 @@ def _chessboard(columns: Sequence[int]) -> str:
         and sys.stdout.encoding.lower().startswith("utf")
         and 3 * len(columns) <= shutil.get_terminal_size().columns
     ):
-        return coloured_grid(columns)
-    return grid(columns)
+        return coloured_grid(columns, marks)
+    return grid(columns, marks)
 
 
 def _first(runs: Iterator["Run"], limit: int, n: int) -> Iterator["Run"]:
@@ -119,6 +137,7 @@ def _first(runs: Iterator["Run"], limit: int, n: int) -> Iterator["Run"]:
 
 
 def _texts(runs: Iterable["Run"], args: argparse.Namespace) -> Iterator[str]:
+    from puzzlecore.queens._drawing import Marks
     from puzzlecore.queens._search.lines import as_lines
 
     n, gap = args.n, ""
@@ -127,7 +146,7 @@ def _texts(runs: Iterable["Run"], args: argparse.Namespace) -> Iterator[str]:
             yield as_lines(run.columns, n, args.json)
             continue
         for index in range(run.boards):
-            yield f"{gap}{_chessboard(run.columns[index * n : (index + 1) * n])}\n"
+            yield f"{gap}{_chessboard(run.columns[index * n : (index + 1) * n], Marks())}\n"
             gap = "\n"
 
 
@@ -153,6 +172,8 @@ def _check_drawings(args: argparse.Namespace) -> None:
     if args.board:
         whole_number("with --board, n", args.n, 0, _drawing.LARGEST_GRID)
     if args.picture is not None:
+        from puzzlecore._run.files import check_writable
+
         if not args.picture.lower().endswith((".svg", ".png")):
             raise ValueError(
                 f"--picture takes a file that ends in .svg or .png, not {args.picture!r}"
@@ -160,29 +181,42 @@ def _check_drawings(args: argparse.Namespace) -> None:
         whole_number("with --picture, n", args.n, 1, _drawing.LARGEST_PICTURE)
         if args.picture.lower().endswith(".png"):
             _drawing.require_matplotlib()
+        check_writable(args.picture)
 
 
 def _solve(args: argparse.Namespace) -> int:
-    from puzzlecore.queens._drawing import png, svg
+    from puzzlecore.queens._drawing import Marks, png, svg
     from puzzlecore.queens._search.solve import solve
 
     _check_drawings(args)
     args.fixed, args.blocked = constraints(args)
-    board = solve(args.n, fixed=args.fixed, blocked=args.blocked, rng=args.seed)
+    board = solve(
+        args.n, fixed=args.fixed, blocked=args.blocked, rng=args.seed, time_limit=args.time_limit
+    )
+    marks = Marks(set(args.fixed), set(args.blocked)) if args.fixed or args.blocked else Marks()
     if board is not None and args.picture is not None:
-        picture = png(board) if args.picture.lower().endswith(".png") else svg(board).encode()
-        with open(args.picture, "wb") as file:
-            file.write(picture)
+        from puzzlecore._run.files import write_whole
+
+        is_png = args.picture.lower().endswith(".png")
+        write_whole(args.picture, png(board, marks) if is_png else svg(board, (), marks).encode())
     if args.json:
         print_json({"board": board})
     elif board is not None:
-        print(_chessboard(board) if args.board else _line(board, as_json=False))
+        print(_chessboard(board, marks) if args.board else _line(board, as_json=False))
     return _no_solution(args) if board is None else DONE
 
 
 def _trace(args: argparse.Namespace) -> int:
+    from puzzlecore.queens._drawing import NO_QUEEN, attacked_squares
     from puzzlecore.queens._search.solutions import trace
 
-    for columns in itertools.islice(trace(args.n), _limit(args)):
-        print(_line(columns, args.json))
+    _refuse_two_forms(args)
+    for step, columns in enumerate(itertools.islice(trace(args.n), _limit(args)), 1):
+        if args.board:
+            gap, verdict = "\n" * (step > 1), ": a solution" * (len(columns) == args.n)
+            print(f"{gap}step {step}{verdict}")
+            rows = columns + (NO_QUEEN,) * (args.n - len(columns))
+            print(_chessboard(rows, attacked_squares(columns, args.n)))
+        else:
+            print(_line(columns, args.json))
     return DONE

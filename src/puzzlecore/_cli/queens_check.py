@@ -1,10 +1,12 @@
 """`queens check`: read boards, and say which queens attack each other."""
 
 import argparse
+import io
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from puzzlecore._arguments import counted
 from puzzlecore._cli.common import DONE, NO, note, print_json
 
 if TYPE_CHECKING:
@@ -18,21 +20,33 @@ def check(args: argparse.Namespace) -> int:
     return DONE if report(_readings(args)) else NO
 
 
+def open_input(name: str) -> io.BufferedReader:
+    if name == "-" and sys.stdin is None:
+        raise ValueError("standard input is closed; name a file")
+    return open(0, "rb", closefd=False) if name == "-" else open(name, "rb")
+
+
 def _readings(args: argparse.Namespace) -> Iterator["Reading"]:
     from puzzlecore._cli.board_reading import read_boards
 
-    if args.file == "-" and sys.stdin is None:
-        raise ValueError("standard input is closed; name a file")
-    if args.file == "-" and sys.stdin.isatty():
+    if args.file == "-" and sys.stdin is not None and sys.stdin.isatty():
         note(args, "type or paste a board, then end the input (Ctrl-D, or Ctrl-Z on Windows)")
-    noted = False
-    with open(0, "rb", closefd=False) if args.file == "-" else open(args.file, "rb") as stream:
-        for reading in read_boards(stream):
+    noted, skipped, first_skipped = False, 0, sys.maxsize
+
+    def skip(line: int) -> None:
+        nonlocal skipped, first_skipped
+        skipped, first_skipped = skipped + 1, min(first_skipped, line)
+
+    with open_input(args.file) as stream:
+        for reading in read_boards(stream, skip):
             if reading.from_one and not noted:
                 n = len(reading.board)
                 note(args, f"note: read the columns as numbered 1 to {n}; the report counts from 0")
                 noted = True
             yield reading
+    if skipped:
+        lines = counted(skipped, "line")
+        note(args, f"note: passed over {lines} with no board, starting at line {first_skipped:,}")
 
 
 def _report_json(readings: Iterable["Reading"]) -> bool:

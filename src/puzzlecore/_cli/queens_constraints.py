@@ -4,6 +4,7 @@ import argparse
 
 from puzzlecore._arguments import quoted
 from puzzlecore._cli.common import Parser
+from puzzlecore._cli.queens_check import open_input
 
 Square = tuple[int, int]
 
@@ -36,10 +37,13 @@ def constraints(args: argparse.Namespace) -> tuple[list[Square], list[Square]]:
     """The fixed and the blocked squares. Call it once: a puzzle may come from standard input."""
     fixed, blocked = list(args.fixed), list(args.blocked)
     for name in args.puzzles:
-        from puzzlecore._cli.board_reading import open_input, read_puzzle
+        from puzzlecore._cli.puzzle_reading import read_puzzle
 
         with open_input(name) as stream:
-            queens, crosses = read_puzzle(stream, args.n)
+            try:
+                queens, crosses = read_puzzle(stream, args.n)
+            except ValueError as error:
+                raise ValueError(f"--puzzle {name}: {error}") from None
         fixed += queens
         blocked += crosses
     return fixed, blocked

@@ -2,13 +2,20 @@
 
 import io
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
+from typing import NamedTuple
+
+from puzzlecore.queens._constraints import Square, allowed_columns
 
 LARGEST_GRID = 1_000
 LARGEST_PICTURE = 100_000
+NO_QUEEN = -1  # The column in an empty row, which only text can show.
 
 _LIGHT, _DARK, _INK, _ATTACKED = "#f0d9b5", "#b58863", "#1c1917", "#c81e1e"
 _TERMINAL_SQUARES = ("\x1b[38;5;16;48;5;223m", "\x1b[38;5;16;48;5;137m")
+_FIXED_GROUND, _FIXED_INK, _CROSS_INK = "#1d4ed8", "#ffffff", "#7f1d1d"
+_TERMINAL_FIXED = "\x1b[38;5;231;48;5;26m"
+_TERMINAL_GLYPHS = str.maketrans("Q.x", "♛·×")
 _TERMINAL_RESET = "\x1b[0m"
 
 _SQUARE_PIXELS = 48
@@ -28,23 +35,66 @@ _CROWN = (
     *(*_pearl(0.31, 0.21), (0.44, 0.53), *_pearl(0.50, 0.17), (0.56, 0.53), *_pearl(0.69, 0.21)),
     *((0.67, 0.56), *_pearl(0.86, 0.31), (0.72, 0.73), (0.78, 0.79), (0.78, 0.88)),
 )
+_CROSS = (
+    *((0.3, 0.22), (0.5, 0.42), (0.7, 0.22), (0.78, 0.3), (0.58, 0.5), (0.78, 0.7)),
+    *((0.7, 0.78), (0.5, 0.58), (0.3, 0.78), (0.22, 0.7), (0.42, 0.5), (0.22, 0.3)),
+)
+_WHOLE_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
 
 
-def grid(board: Sequence[int]) -> str:
-    n = len(board)
-    return "\n".join(". " * column + "Q" + " ." * (n - 1 - column) for column in board)
+class Marks(NamedTuple):
+    fixed: Collection[Square] = ()  # Of the queens, those that were given.
+    crossed: Collection[Square] = ()
 
 
-def coloured_grid(board: Sequence[int]) -> str:
+_UNMARKED = Marks()
+
+
+def attacked_squares(columns: Sequence[int], n: int) -> Marks:
+    """Cross out what the queens of a partial board attack."""
+    allowed = allowed_columns(n, enumerate(columns), ())
+    return Marks(crossed={(r, c) for r in range(n) for c in range(n) if not allowed[r] >> c & 1})
+
+
+def _cells(columns: Sequence[int], marks: Marks) -> Iterator[list[str]]:
+    """Each row as cells of three characters."""
+    for row, queen in enumerate(columns):
+        cells = [" x " if (row, c) in marks.crossed else " . " for c in range(len(columns))]
+        if queen != NO_QUEEN:
+            cells[queen] = "[Q]" if (row, queen) in marks.fixed else " Q "
+        yield cells
+
+
+def grid(columns: Sequence[int], marks: Marks = _UNMARKED) -> str:
+    """Cells are narrow unless a fixed queen needs its brackets."""
+    n = len(columns)
+    if marks == _UNMARKED and min(columns) != NO_QUEEN:  # Far quicker, for long listings.
+        return "\n".join(". " * column + "Q" + " ." * (n - 1 - column) for column in columns)
+    if marks.fixed:
+        return "\n".join("".join(cells).rstrip() for cells in _cells(columns, marks))
+    return "\n".join("".join(cells).replace("  ", " ").strip() for cells in _cells(columns, marks))
+
+
+def coloured_grid(columns: Sequence[int], marks: Marks = _UNMARKED) -> str:
     """For a terminal. Empty squares keep their dots, so that a copy of it can be read back."""
     return "\n".join(
         "".join(
-            _TERMINAL_SQUARES[(row + column) % 2] + (" ♛ " if column == queen else " · ")
-            for column in range(len(board))
-        )
+            (_TERMINAL_FIXED if cell == "[Q]" else _TERMINAL_SQUARES[(row + column) % 2]) + cell
+            for column, cell in enumerate(cells)
+        ).translate(_TERMINAL_GLYPHS)
         + _TERMINAL_RESET
-        for row, queen in enumerate(board)
+        for row, cells in enumerate(_cells(columns, marks))
     )
+
+
+def _layers(marks: Marks) -> list[tuple[Sequence[tuple[float, float]], str, list[Square]]]:
+    """What a picture draws over the plain board: an outline, its colour and its squares."""
+    fixed = sorted(marks.fixed)
+    return [
+        (_CROSS, _CROSS_INK, sorted(marks.crossed)),
+        (_WHOLE_SQUARE, _FIXED_GROUND, fixed),
+        (_CROWN, _FIXED_INK, fixed),
+    ]
 
 
 def _pixels(n: int) -> int:
@@ -56,7 +106,7 @@ def _dot_pixels(n: int) -> float:
     return max(1.0, 60 / n**0.5)
 
 
-def svg(board: Sequence[int], attacked_rows: Container[int] = ()) -> str:
+def svg(board: Sequence[int], attacked_rows: Container[int] = (), marks: Marks = _UNMARKED) -> str:
     n, pixels = len(board), _pixels(len(board))
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{pixels}" height="{pixels}" '
@@ -73,6 +123,10 @@ def svg(board: Sequence[int], attacked_rows: Container[int] = ()) -> str:
     for row, column in enumerate(board):
         colour = _ATTACKED if row in attacked_rows else _INK
         parts.append(f'<{shape} transform="translate({column} {row})" fill="{colour}"/>')
+    for points, colour, squares in _layers(marks):
+        for row, column in squares:
+            outline = " ".join(f"{column + x:g},{row + y:g}" for x, y in points)
+            parts.append(f'<polygon points="{outline}" fill="{colour}"/>')
     return "\n".join([*parts, "</svg>\n"])
 
 
@@ -86,7 +140,7 @@ def require_matplotlib() -> None:
         ) from None
 
 
-def png(board: Sequence[int]) -> bytes:
+def png(board: Sequence[int], marks: Marks = _UNMARKED) -> bytes:
     from matplotlib import style
     from matplotlib.collections import PolyCollection
     from matplotlib.figure import Figure
@@ -100,10 +154,13 @@ def png(board: Sequence[int]) -> bytes:
         axes.set_axis_off()
         if n <= _LARGEST_CHEQUERED:
             corners = [(x, y) for y in range(n) for x in range(1 - y % 2, n, 2)]
-            dark = [[(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)] for x, y in corners]
+            dark = [[(column + x, row + y) for x, y in _WHOLE_SQUARE] for column, row in corners]
             crowns = [[(board[row] + x, row + y) for x, y in _CROWN] for row in range(n)]
             axes.add_collection(PolyCollection(dark, facecolors=_DARK, antialiaseds=False))
             axes.add_collection(PolyCollection(crowns, facecolors=_INK))
+            for points, colour, squares in _layers(marks):
+                shapes = [[(column + x, row + y) for x, y in points] for row, column in squares]
+                axes.add_collection(PolyCollection(shapes, facecolors=colour))
         else:
             across, down = [column + 0.5 for column in board], [row + 0.5 for row in range(n)]
             axes.scatter(across, down, s=_dot_pixels(n) ** 2, color=_INK, linewidths=0)
