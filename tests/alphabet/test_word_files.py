@@ -143,6 +143,8 @@ def test_a_column_is_chosen_by_name_or_number(read, column):
         ("word\ncat\ndog", {}, "word cat dog", ["--header"]),
         ("noun\ncat\ndog", {"header": True}, "cat dog", ["header on line 1"]),
         ("cat,kat", {}, "cat kat", ["one line", "--column"]),
+        ('cat\ta pet\t"\ndog\tthe same\t"', {}, "cat dog", ["stray quote"]),
+        ('ox,"a\ncat,"b\nc"\nhen,d', {}, "ox cat hen", ["line 1 has the first stray quote"]),
         ("cat,kat", {"column": 2}, "kat", ["column 2"]),
         ("cat,,n\ndog,,n\nword,woord,n\nox,os,n", {}, "cat dog word ox", ["with no header"]),
         ("cat\nword,woord\nox,os\nhen,kip", {}, "cat word ox hen", ["with no header"]),

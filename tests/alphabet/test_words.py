@@ -151,6 +151,10 @@ def test_a_list_that_looks_turkish_gets_a_note():
     assert len(Words(["Is", "ış"], letters=TURKISH).notes) == 1
 
 
+def test_full_width_letters_get_a_note():
+    assert "full-width letters such as ａ" in Words(["ab", "ＡＢ"]).notes[1]
+
+
 def test_an_order_may_be_decomposed():
     assert Words(["thé", "the"]).score(unicodedata.normalize("NFD", "THÉE")) == 2
 

@@ -162,6 +162,8 @@ def _collected(sieve: Sieve, spelling: Spelling) -> Collected:
     notes = [f"{counted(len(words), 'word')}, {counted(len(letters), 'letter')}{left_out}"]
     if is_rounded:
         notes.append(f"the weights were rounded to {counted(scale.decimals, 'decimal')}")
+    if wide := next((letter for letter in letters if "ａ" <= letter <= "ｚ"), None):
+        notes.append(f"full-width letters such as {wide} are letters of their own; see --letters")
     if sieve.mixes_dotted_and_dotless and not spelling.dotless:
         notes.append(_DOTLESS_NOTE)
     return Collected(spelling, words, skipped, tuple(notes))

@@ -1,6 +1,5 @@
 """Read a word file: its bytes, then its text, then the entries of whichever form it has."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from puzzlecore._arguments import printable
 from puzzlecore._errors import WordFileError
 from puzzlecore.alphabet._collect import Batch, Collected, Rules, collect
 from puzzlecore.alphabet._files import anki, delimited, hunspell, json_words, lists, spreadsheet
-from puzzlecore.alphabet._files.header import WORD_NAMES, are_known
+from puzzlecore.alphabet._files.header import WORD_NAMES
 from puzzlecore.alphabet._files.options import Options
 from puzzlecore.alphabet._files.table import table_batches
 from puzzlecore.alphabet._files.text import Text
@@ -51,9 +50,8 @@ def _batches(
         options = options._replace(header=bool(options.header))
         return table_batches(anki.table(text, notes), options, notes)
     lines = delimited.sample(text)
-    is_one_line = len(lines) == 1 and not are_known(re.findall(r"\w+", lines[0].lower()))
-    if options.split or (is_one_line and not options.need_a_table):
-        if not (options.split or is_word(lines[0])):
+    if options.split or (lists.is_one_line(text) and not options.need_a_table):
+        if not (options.split or all(map(is_word, lines))):
             notes.append("the file is one line, so it was split; --column reads it as a table")
         return lists.token_batches(text)
     separator = delimited.find_separator(lines, content.suffix, options)

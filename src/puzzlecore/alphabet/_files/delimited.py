@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
-from itertools import chain, tee
+from itertools import chain
 
 from puzzlecore.alphabet._files.header import Row, most
 from puzzlecore.alphabet._files.options import Options
@@ -42,14 +42,13 @@ def find_separator(lines: list[str], suffix: str, options: Options) -> str | Spa
     by_name = _BY_SUFFIX.get(suffix)
     if most("\t" in line for line in lines):
         return "\t"
-    marks = [
-        mark for mark in _DELIMITERS if most(_separates(mark, line, by_name) for line in lines)
-    ]
-    if marks:  # The one that gives the most lines the same number of fields.
-        widths = {
-            mark: Counter(filter(None, (line.count(mark) for line in lines))) for mark in marks
-        }
-        return max(marks, key=lambda mark: max(widths[mark].values()))
+    regular_lines = {  # How many have the usual number of fields.
+        mark: max(Counter(line.count(mark) for line in lines if mark in line).values())
+        for mark in _DELIMITERS
+        if most(_separates(mark, line, by_name) for line in lines)
+    }
+    if regular_lines:
+        return max(regular_lines, key=regular_lines.__getitem__)
     spaced = list(map(_SPACES.split, lines))
     for form, column in ((Spaced.NUMBER_LAST, 1), (Spaced.NUMBER_FIRST, 0)):
         if most(len(fields) == 2 and is_numeric(fields[column]) for fields in spaced):
@@ -85,40 +84,45 @@ def _spaced_rows(text: Text, form: Spaced) -> Iterator[Row]:
 
 
 def rows_of(text: Text, delimiter: str, notes: list[str]) -> Iterator[Row]:
-    """Split as CSV, but let no stray quote swallow the rows below it."""
-    lines = text.lines()
-    number = doubted_until = 0
-    while (line := next(lines, None)) is not None:
-        number += 1
-        if "#" in line and _COMMENT_LINE.match(line):
-            continue
-        cells, used = line.split(delimiter), 1
-        if '"' in line:
-            lines, ahead = tee(lines)
-            # Lines that a stray quote ran over begin no long cell: that would take quadratic time.
-            record, used = _record(
-                chain([line], ahead if number >= doubted_until else ()), delimiter
-            )
-            if record is None:
-                if not doubted_until:
-                    notes.append(f"line {number:,} has the first stray quote, which opens no cell")
-                doubted_until, used = max(doubted_until, number + used - 1), 1
-            cells = record or [cell.strip().strip('"') for cell in cells]
-            del ahead
-        yield Row(number, list(map(str.strip, cells)))
-        for _ in range(used - 1):
-            number += 1
-            next(lines)
+    """The records of one CSV reader, in which a stray quote swallows no rows."""
+    lines = _Lines(text)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    has_note = False
+    while True:
+        try:
+            if (cells := next(reader, None)) is None:
+                return
+            # In a TSV a quote is as often a character, so no cell may hold what looks like rows.
+            if delimiter == "\t" and len(lines.taken) > 1 and _holds_rows(cells):
+                raise csv.Error
+        except csv.Error:
+            number, line = lines.taken[0]
+            cells = [cell.strip().strip('"') for cell in line.split(delimiter)]
+            lines.again += reversed(lines.taken[1:])
+            if not has_note:
+                notes.append(f"line {number:,} has the first stray quote, which opens no cell")
+                has_note = True
+        yield Row(lines.taken[0][0], list(map(str.strip, cells)))
+        lines.taken.clear()
 
 
-def _record(lines: Iterator[str], delimiter: str) -> tuple[list[str] | None, int]:
-    """The cells of the first record, if its quotes are in order, and the lines that it took."""
-    ended = (line + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        cells = next(reader)
-    except csv.Error:
-        return None, reader.line_num
-    # In a TSV a quote is as often a character, so a cell may not run over what looks like rows.
-    has_rows = any("\n" in cell and ("\t" in cell or len(cells) == 1) for cell in cells)
-    return None if delimiter == "\t" and has_rows else cells, reader.line_num
+def _holds_rows(cells: list[str]) -> bool:
+    return any("\n" in cell and ("\t" in cell or len(cells) == 1) for cell in cells)
+
+
+class _Lines(Iterator[str]):
+    """Lines for a CSV reader, less the comments between its records."""
+
+    def __init__(self, text: Text) -> None:
+        self._lines = enumerate(text.lines(), 1)
+        self.taken: list[tuple[int, str]] = []  # For the record that is being read.
+        self.again: list[tuple[int, str]] = []  # Those that a stray quote ran over, last first.
+
+    def __next__(self) -> str:
+        if self.taken and self.again:  # A cell may not run over them again: that is quadratic.
+            raise StopIteration
+        while True:
+            number, line = self.again.pop() if self.again else next(self._lines)
+            if self.taken or not ("#" in line and _COMMENT_LINE.match(line)):
+                self.taken.append((number, line))
+                return line + "\n"

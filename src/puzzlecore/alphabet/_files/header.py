@@ -83,21 +83,24 @@ def find_header(rows: list[Row], is_spaced: bool, is_certain: bool) -> int | Non
             return at
         if is_header:  # Among several, the fullest and then the lowest.
             headers.append((0 if is_spaced else len(row.filled()), at))
-        if not (numbers and is_header) and not _is_title(row, below, is_wide, bool(numbers)):
+        if not (numbers and is_header) and not _is_title(row, below, is_wide, numbers):
             perhaps_data.append(at)
             if not (is_lone or _has_capital(row, row.filled()[0])):
                 break
     return max(headers)[1] if headers else min(perhaps_data, default=0) if is_certain else None
 
 
-def _is_title(row: Row, below: list[Row], is_wide: bool, has_numbers: bool) -> bool:
+def _is_title(row: Row, below: list[Row], is_wide: bool, numbers: list[int]) -> bool:
     first, *others = row.filled()
     if row.cells[first].endswith(":") or not (others or is_word(row.cells[first])):
         return True
     is_apart = _has_capital(row, first) and _stands_apart(row, below)
+    if numbers:
+        lacks_numbers = not any(is_numeric(row.cell(column)) for column in numbers)
+        return is_apart or (lacks_numbers and (not others or _has_capital(row, first)))
     if is_wide == bool(others):  # As wide as the rest.
-        return is_apart and (has_numbers or not others)
-    return has_numbers or is_apart or _alone_has_capital(row, below, first)
+        return is_apart and not others
+    return is_apart or _alone_has_capital(row, below, first)
 
 
 def _names_numbers(row: Row, below: list[Row], numbers: list[int], is_spaced: bool) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import accumulate, chain, islice
+from itertools import chain, islice
 from typing import Any
 
 from puzzlecore._arguments import quoted
@@ -26,7 +26,7 @@ _LINES_SUFFIXES = (".jsonl", ".ndjson")
 _BETWEEN_VALUES = re.compile(r"(?:\s*+(?://|#|```).*+)*+\s*+")
 _OPENING = re.compile(r"""[\[{]\s*+(["'\[\]{}]|\d+\s*,)""")
 _LAST_COMMA = re.compile(r",(?=\s*+[\]}][\s`]*+\Z)")
-_NOT_BRACKETS = re.compile(r'(?:"(?:[^"\\\n]++|\\.)*+"?|[^\[\]{}"]++)++')
+_NEXT_BRACKET = re.compile(r'(?:"(?:[^"\\\n]++|\\.)*+"?|[^\[\]{}"]++)*+(?:([\[{])|.|\Z)')
 
 
 class _Object(tuple[tuple[str, Any], ...]):
@@ -72,10 +72,10 @@ def _skip(source: str, at: int) -> int:
 
 def _parse(source: str, notes: list[str]) -> list[Any]:
     """All the values in the source, of which JSON lines have many."""
-    values, at = [], _skip(source, 0)
-    depths = accumulate(1 if char in "[{" else -1 for char in _NOT_BRACKETS.sub("", source[at:]))
-    if any(depth > DEPTH_LIMIT for depth in depths):
-        raise WordFileError(f"the JSON is nested too deeply: the limit is {DEPTH_LIMIT} levels")
+    values, at, depth = [], _skip(source, 0), 0
+    for bracket in _NEXT_BRACKET.finditer(source, at):
+        if (depth := depth + 1 if bracket[1] else max(depth - 1, 0)) > DEPTH_LIMIT:
+            raise WordFileError(f"the JSON is nested too deeply: the limit is {DEPTH_LIMIT} levels")
     source, has_last_comma = _LAST_COMMA.subn(" ", source)
     if has_last_comma:
         notes.append("passed over the comma after the last item, which JSON does not allow")

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from puzzlecore._arguments import quoted
 from puzzlecore._errors import WordFileError
 from puzzlecore.alphabet._collect import Batch, batches_of
+from puzzlecore.alphabet._files.header import are_known
 from puzzlecore.alphabet._files.options import Options
 from puzzlecore.alphabet._files.text import COMMENT, LINE_LIMIT, Text
 
 _UNDERLINED = re.compile(r"\A\s*+(.++)\n *+(={3,}|-{3,}) *+$", re.MULTILINE)
+_FILLED_LINE = re.compile(r"^[^\S\n]*+[^#\n].*", re.MULTILINE)
 _BETWEEN_TOKENS = re.compile(r"[\s,;،，、]+")
 _WRAPPED = re.compile(r"""^(?:(["'])(.*)\1|#)$""", re.MULTILINE)  # In quotes, or a comment's mark.
 
@@ -32,6 +34,12 @@ def line_batches(text: Text) -> Iterator[Batch]:
         if index == 0:  # Joined to its underline, a title of one word is skipped like any other.
             block = _UNDERLINED.sub(r"\1 \2", block)
         yield Batch(COMMENT.sub("", block) if "#" in block else block)
+
+
+def is_one_line(text: Text) -> bool:
+    """False for the header of a table with no rows."""
+    lines = [line[0] for line in islice(_FILLED_LINE.finditer(text.head), 2)]
+    return len(lines) == 1 and not are_known(re.findall(r"\w+", lines[0].lower()))
 
 
 def split_up(batch: Batch) -> Batch:

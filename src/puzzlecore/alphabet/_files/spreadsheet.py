@@ -31,10 +31,13 @@ def table(content: Content, notes: list[str]) -> Table:
     )
     if reader.returncode:
         said = reader.stderr.decode(errors="replace").strip()
-        if re.search("memory allocation|MemoryError|capacity overflow|[Cc]ell limit", said):
+        if re.search("memory allocation|MemoryError|capacity overflow|Cell limit", said):
             raise WordFileError("the sheet spans more cells than fit the limit of 1 GiB of memory")
         cause = said.rpartition("\n")[2].partition(": ")[2][:100]
-        raise WordFileError(f"this is no spreadsheet, or a damaged one ({cause}); save it as CSV")
+        raise WordFileError(
+            f"this is a damaged spreadsheet, one past the limit of its cells, or a document such "
+            f"as Word's ({cause}); save it as CSV or plain text"
+        )
     lines = (json.loads(line[0], parse_float=Number) for line in re.finditer(b".+", reader.stdout))
     name, sheets = next(lines)
     if sheets > 1:

@@ -9,7 +9,7 @@ from puzzlecore._arguments import counted, quoted
 from puzzlecore._errors import WordFileError
 from puzzlecore.alphabet._collect import Batch
 from puzzlecore.alphabet._files import header
-from puzzlecore.alphabet._files.header import Row, name_of
+from puzzlecore.alphabet._files.header import Row, most, name_of
 from puzzlecore.alphabet._files.options import Options
 from puzzlecore.alphabet._files.weights import WeightReader, is_numeric
 from puzzlecore.alphabet._spelling import is_word
@@ -36,7 +36,8 @@ def table_batches(table: Table, options: Options, notes: list[str]) -> Iterator[
             yield Batch([cell for row in batch for cell in row.cells])
     if not (head := list(islice(rows, HEAD_ROWS))):
         return
-    top, body, advice = _split_header(head, table, options)
+    advice: list[str] = []
+    top, body = _split_header(head, table, options, advice)
     if not body:
         raise WordFileError("no usable word: the table has a header and no rows; try --no-header")
     words = _given(options.column, top, body) or _word_column(top, body, table, advice)
@@ -48,13 +49,8 @@ def table_batches(table: Table, options: Options, notes: list[str]) -> Iterator[
     note = f"words from {_described(words, top)}"
     note += f", weights from {_described(weights, top)}" if weights else ""
     if table.names is None:
-        note += (
-            f", below the header on {table.place(top.line, '')}" if top.line else ", with no header"
-        )
-        filled = ([cell for cell in row.cells if cell] for row in head)
-        only_words = header.most(len(cells) > 1 and all(map(is_word, cells)) for cells in filled)
-        if only_words and not options.need_a_table:
-            advice.append("the rows hold nothing but words; to read them all, give --split")
+        place = table.place(top.line, "")
+        note += f", below the header on {place}" if top.line else ", with no header"
     notes += [note, *advice]
 
     rows, reader = chain(body, rows), WeightReader(table.decimal_mark, notes)
@@ -69,25 +65,25 @@ def table_batches(table: Table, options: Options, notes: list[str]) -> Iterator[
 
 
 def _split_header(
-    head: list[Row], table: Table, options: Options
-) -> tuple[Row, list[Row], list[str]]:
-    """The header, the rows below it, and advice on what was guessed. No header is on line 0."""
-    if table.names is not None or options.header is False:
-        return Row(0, table.names or []), head, []
+    head: list[Row], table: Table, options: Options, advice: list[str]
+) -> tuple[Row, list[Row]]:
+    """The header and the rows below it. A header that is no row of the file is on line 0."""
+    if table.names is not None:
+        return Row(0, table.names), head
+    filled = (list(filter(None, row.cells)) for row in head)
+    has_only_words = most(len(cells) > 1 and all(map(is_word, cells)) for cells in filled)
+    if has_only_words and not options.need_a_table:
+        advice.append("the rows hold nothing but words; to read them all, give --split")
     names = set(map(name_of, options.names))
     named = (at for at, row in enumerate(head[: header.TOP_ROWS]) if names <= set(row.names()))
     at = next(named, None) if names else None
-    advice = (
-        []
-        if options.header or at is not None
-        else ["--header or --no-header says whether there is a header"]
-    )
-    if at is None:
-        at = header.find_header(head, table.is_spaced, bool(options.header))
-    if at is None:
-        return Row(0, []), head, advice
-    advice += [f"left out {counted(at, 'row')} above the header"] if at else []
-    return head[at], head[at + 1 :], advice
+    if at is None and options.header is not False:
+        at = header.find_header(head, table.is_spaced, is_certain=bool(options.header))
+        if options.header is None:
+            advice.append("--header or --no-header says whether there is a header")
+    if at:
+        advice.append(f"left out {counted(at, 'row')} above the header")
+    return (Row(0, []), head) if at is None else (head[at], head[at + 1 :])
 
 
 def _given(column: int | str | None, top: Row, body: list[Row]) -> int | None:
@@ -140,11 +136,11 @@ def _weight_column(top: Row, body: list[Row], words: int, table: Table, advice: 
         advice.append("other columns hold numbers too; to weigh by one, give --weight-column")
     if choices:
         return choices[0]
-    if words <= 2 and header.most(len(row.cells) == 2 for row in body):
+    if words <= 2 and most(len(row.cells) == 2 for row in body):
         return 3 - words  # Reading it will name the first line at fault.
-    lacking = "most rows have" if any(map(is_numeric, body[0].cells)) else None
-    lacking = lacking or f"{table.place(body[0].line, body[0].cell(words - 1))} has"
-    raise WordFileError(f"--weights needs a number beside each word, and {lacking} none")
+    row = next((row for row in body if not any(map(is_numeric, row.cells))), body[0])
+    place = table.place(row.line, row.cell(words - 1))
+    raise WordFileError(f"--weights needs a number beside each word, and {place} has none")
 
 
 def _weight(row: Row, entry: str, column: int, reader: WeightReader, table: Table) -> float:
