@@ -18,7 +18,6 @@ VECTOR_KERNELS = [
     "puzzlecore.alphabet._annealing.matrix",
     "puzzlecore.alphabet._annealing.memetic",
     "puzzlecore.alphabet._annealing.reinsert",
-    "puzzlecore.alphabet._proof.search16",
     "puzzlecore.alphabet._proof.search32",
     "puzzlecore.alphabet._proof.search64",
 ]

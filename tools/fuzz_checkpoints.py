@@ -23,6 +23,7 @@ with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore._cli.mer
     from puzzlecore._run import Options, checkpoint, record
     from puzzlecore.alphabet import Words
     from puzzlecore.alphabet._anneal import checked_request, plan_anneal
+    from puzzlecore.alphabet._keep import rules_of
     from puzzlecore.alphabet._proof.job import ProveJob
     from puzzlecore.queens._counting.count import plan_count
 
@@ -32,7 +33,7 @@ REQUEST = checked_request("reinsert", 6, 60_000, None, None, 1, Options())
 JOBS = {
     "1-count-even": plan_count(16, (), (), False, "join", Options()),
     "1-anneal": plan_anneal(WORDS, REQUEST, None, Options()),
-    "1-prove": ProveJob(WORDS._chains, all_orders=True),
+    "1-prove": ProveJob(rules_of(WORDS), all_orders=True),
 }
 VALUES = [None, True, False, -1, 0, 1, 2, 5, 1.5, float("nan"), 10**30, 10**400, "", "zz", "00"]
 VALUES += ["count", "anneal", "prove", "\x1b[2J", [], [0], [0, 1], [[]], [[0, 1, 2]], {}, {"a": 1}]

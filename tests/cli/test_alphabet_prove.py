@@ -43,6 +43,15 @@ def test_all_lists_the_orders_after_the_verdict():
     ]
 
 
+def test_keep_gives_the_best_order_that_keeps_the_words():
+    result = cli(
+        "alphabet", "prove", "-", "--keep", "ba", "--keep", "ax", "--json", stdin="ab\nb\n"
+    )
+    assert json.loads(result.stdout) == {"order": "BAX", "score": 1, "bound": 1, "optimal": True}
+    refused = cli("alphabet", "prove", "-", "--quiet", "--keep", "aba", stdin="ab\n")
+    assert_refused(refused, "cycle")
+
+
 def test_too_many_ties_are_cut_short_with_a_note():
     result = cli("alphabet", "prove", "-", "--all", "--json", stdin="\n".join("abcdefghij"))
     proof = json.loads(result.stdout)

@@ -1,13 +1,12 @@
 """`alphabet prove`."""
 
 import argparse
-import time
 from typing import TYPE_CHECKING
 
 from puzzlecore._cli.common import DONE, INTERRUPTED, Commands, add_command, number, print_json
 from puzzlecore._cli.long_jobs import add_run_options, run_job, run_options
-from puzzlecore._cli.word_input import add_word_options, read_words
-from puzzlecore._run.job import Interrupted, Json, Standing
+from puzzlecore._cli.word_input import add_word_options, read_words, utf8
+from puzzlecore._run.job import Interrupted, Json
 
 if TYPE_CHECKING:
     from puzzlecore.alphabet._prove import Proof
@@ -26,6 +25,14 @@ def add_commands(commands: Commands) -> None:
         "--all", action="store_true", help="list every best order, one a line, up to 100,000"
     )
     parser.add_argument(
+        "--keep",
+        action="append",
+        default=[],
+        type=utf8,
+        metavar="WORD",
+        help="a word that the order must keep; may repeat",
+    )
+    parser.add_argument(
         "--time-limit",
         type=number,
         metavar="SECONDS",
@@ -35,24 +42,17 @@ def add_commands(commands: Commands) -> None:
 
 
 def prove(args: argparse.Namespace) -> int:
-    from puzzlecore.alphabet._proof.job import ProveJob
-    from puzzlecore.alphabet._prove import anneal_first, proof_so_far
+    from puzzlecore.alphabet._keep import checked_keep
+    from puzzlecore.alphabet._prove import plan_proof, proof_so_far
 
-    options = run_options(args)
-    words = read_words(args)
-    started = time.monotonic()
-    job = ProveJob(words._chains, args.all)
-    status = DONE
+    options, keep = run_options(args), checked_keep(args.keep)
+    planned = plan_proof(read_words(args), args.all, keep, options)
     try:
-        standing = run_job(args, job, anneal_first(job, words, options, started))
-    except KeyboardInterrupt as interrupt:
-        if options.shard.parts > 1:
-            raise
-        status, standing = INTERRUPTED, Standing(job.empty(), False, 0, {}, 0.0)
-        if isinstance(interrupt, Interrupted):
-            standing = interrupt.standing
+        status, standing = DONE, run_job(args, *planned)
+    except Interrupted as interrupt:
+        status, standing = INTERRUPTED, interrupt.standing
     if standing is not None:
-        _print(args, proof_so_far(job, standing), args.all)
+        _print(args, proof_so_far(planned.job, standing), args.all)
     return status
 
 

@@ -4,21 +4,33 @@ import time
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from puzzlecore._public import public
-from puzzlecore._run import Interrupted, Options, run, run_interruptibly
-from puzzlecore._run.cpus import usable_cpus
+from puzzlecore._run import (
+    Interrupted,
+    Options,
+    run,
+    run_interruptibly,
+    run_shard,
+    stored_parameters,
+)
 from puzzlecore._run.job import Json, Standing
-from puzzlecore._run.options import MAX_WORKERS, Path, Progress
-from puzzlecore.alphabet._anneal import annealed, checked_request, plan_anneal
-from puzzlecore.alphabet._proof.job import MAX_ORDERS, ProveJob, Tally, order_at
+from puzzlecore._run.options import OnBest, Path, Progress, SetUp
+from puzzlecore.alphabet._anneal import opening_job
+from puzzlecore.alphabet._keep import Keep, Rules, checked_keep, rules_of
+from puzzlecore.alphabet._proof.job import ProveJob
+from puzzlecore.alphabet._proof.paths import order_at
+from puzzlecore.alphabet._proof.tally import MAX_ORDERS, Orders
+from puzzlecore.alphabet._scale import Scale
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-START_RESTARTS = 4  # A start that falls short by 1% costs the search only about a tenth more.
+    from puzzlecore._run.status import Status
+
+START_RESTARTS = 2  # A start that falls short by 1% costs the search only about a tenth more.
 START_SHARE = 0.5  # The most of a time limit that the annealer may take.
 
 
@@ -31,9 +43,9 @@ class Proof:
     ----------
     order : str
         The best order found. A search that ends gives the same one every time.
-    score : int
+    score : int or float
         Its score.
-    bound : int
+    bound : int or float
         No order scores more.
     optimal : bool
         Whether the score is proved best, which is when it equals the bound.
@@ -45,8 +57,8 @@ class Proof:
     """
 
     order: str
-    score: int
-    bound: int
+    score: float
+    bound: float
     optimal: bool
     orders: tuple[str, ...]
     complete: bool
@@ -58,16 +70,35 @@ class Proof:
         )
 
 
+@overload
+def prove(words: Words | Iterable[str], *, shard: tuple[int, int], **options: Any) -> "Status": ...
+@overload
 def prove(
     words: Words | Iterable[str],
     *,
+    all_orders: bool = ...,
+    keep: Keep = ...,
+    time_limit: float | None = ...,
+    on_best: OnBest | None = ...,
+    workers: int | None = ...,
+    executor: "Executor | None" = ...,
+    checkpoint: Path | None = ...,
+    progress: Progress = ...,
+    shard: None = ...,
+) -> Proof: ...
+def prove(  # type: ignore[misc]
+    words: Words | Iterable[str],
+    *,
     all_orders: bool = False,
+    keep: Keep = (),
     time_limit: float | None = None,
+    on_best: OnBest | None = None,
     workers: int | None = None,
     executor: "Executor | None" = None,
     checkpoint: Path | None = None,
     progress: Progress = False,
-) -> Proof:
+    shard: tuple[int, int] | None = None,
+) -> "Proof | Status":
     """Find the best order by an exact search, which proves that none is better.
 
     Parameters
@@ -75,9 +106,13 @@ def prove(
     words : Words or iterable of str
     all_orders : bool
         List every order with the best score. Past 100,000 of them it stops, with a warning.
+    keep : iterable of str
+        Words that the order must keep, whether or not the list has them.
     time_limit : float, optional
         After this many seconds, return the best order so far and a bound on all the others.
-    workers, executor, checkpoint, progress
+    on_best : callable, optional
+        Called with the order and its score, on this thread, when the best improves.
+    workers, executor, checkpoint, progress, shard
         As for `puzzlecore.queens.count`.
 
     Examples
@@ -92,33 +127,51 @@ def prove(
         checkpoint=checkpoint,
         progress=progress,
         time_limit=time_limit,
+        on_best=on_best,
+        shard=shard,
     )
+    keep = checked_keep(keep)
+    planned = plan_proof(as_words(words), bool(all_orders), keep, options)
+    if shard is not None:
+        return run_shard(*planned)
+    return proof_so_far(planned.job, run(*planned))
+
+
+class Planned(NamedTuple):
+    """The arguments of a run."""
+
+    job: ProveJob
+    options: Options  # With the time that is left.
+    set_up: SetUp | None
+
+
+def plan_proof(words: Words, all_orders: bool, keep: Keep, options: Options) -> Planned:
+    """The time limit counts from here."""
     started = time.monotonic()
-    words = as_words(words)
-    job = ProveJob(words._chains, bool(all_orders))
-    return proof_so_far(job, run(job, anneal_first(job, words, options, started)))
-
-
-def anneal_first(job: ProveJob, words: Words, options: Options, started: float) -> Options:
-    """Give the job a good order to beat. Returns the options with the time that is left."""
 
     def time_left(share: float) -> float | None:
         if options.time_limit is None:
             return None
         return share * max(0.0, options.time_limit - (time.monotonic() - started))
 
-    if not job.quick:
-        workers = min(options.workers or MAX_WORKERS, usable_cpus())
-        _anneal(job, words, Options(workers=workers, time_limit=time_left(START_SHARE)))
-    return options._replace(time_limit=time_left(1))
+    def anneal_first() -> None:
+        if (seconds := time_left(START_SHARE)) != 0:
+            _anneal(job, words, rules, Options(workers=options.workers, time_limit=seconds))
+
+    words = words._as_begun(stored_parameters(options))
+    rules = rules_of(words, keep)
+    job = ProveJob(rules, all_orders, words._codes_of(words.letters))
+    set_up = None if job.quick else anneal_first
+    return Planned(job, options._replace(time_limit=time_left(1)), set_up)
 
 
-def _anneal(job: ProveJob, words: Words, options: Options) -> None:
-    request = checked_request("reinsert", START_RESTARTS, None, None, None, 0, options)
-    annealing = plan_anneal(words, request, None, options)
+def _anneal(job: ProveJob, words: Words, rules: Rules, options: Options) -> None:
+    """Give the job a good order to beat."""
+    annealing = opening_job(words, rules, START_RESTARTS)
 
     def offer(standing: Standing) -> None:
-        job.start_from(annealed(annealing.settings, annealing.best_so_far(standing)).order)
+        order = annealing.best_so_far(standing)["orders"][0][1]
+        job.start_from(list(map(rules.chains.letters.index, order)))
 
     try:
         offer(run_interruptibly(annealing, options))
@@ -133,7 +186,7 @@ def proof_so_far(job: ProveJob, standing: Standing) -> Proof:
     return proof_of(job.parameters(), *job.best_so_far(standing))
 
 
-def proof_of(parameters: dict[str, Json], tally: Tally, bound: int | None = None) -> Proof:
+def proof_of(parameters: dict[str, Json], tally: Orders, bound: int | None = None) -> Proof:
     """The result of a job. Without a bound, the tally is that of all its units."""
     paths, score, all_orders = tally["paths"], tally["score"], parameters["all_orders"]
     too_many = all_orders and len(paths) > MAX_ORDERS
@@ -144,10 +197,11 @@ def proof_of(parameters: dict[str, Json], tally: Tally, bound: int | None = None
         order_at(bytes.fromhex(path), parameters["letters"])
         for path in paths[: MAX_ORDERS if all_orders else 1]
     ]
+    scale = Scale.of(parameters)
     return Proof(
         order=orders[0],
-        score=score,
-        bound=score if bound is None else bound,
+        score=scale.score(score),
+        bound=scale.score(score if bound is None else bound),
         optimal=bound in (None, score),
         orders=tuple(sorted(orders)),
         complete=all_orders and bound is None and not too_many,

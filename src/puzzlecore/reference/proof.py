@@ -2,19 +2,26 @@
 
 `words` maps each lower-case word to its weight. `letters` has the letters in the order of their
 insertion, and a node is `placed`: the first few of them, in some order. Gap g is before placed[g].
+`charged` maps each live word to the unplaced letters that the bound looks at, two at most, in the
+order of their insertion.
 """
 
 from collections import Counter
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Callable, Mapping
+from itertools import pairwise, product
 
 from puzzlecore.reference.words import chain, keeps
 
 SCALE = 64
 ROUND_TRIPS = 2
+MOST_ROUNDS = 6
+FEWEST_ROUNDS = 2
+PATIENCE = 8
 
 Row = list[int]
 Tables = dict[tuple[str, str], list[Row]]  # tables[x, y][g][h], with x in gap g and y in gap h.
+Messages = dict[tuple[str, str], Row]
+Charged = dict[str, str]
 
 
 def open_gaps(word: str, letter: str, placed: str) -> range:
@@ -25,44 +32,65 @@ def open_gaps(word: str, letter: str, placed: str) -> range:
     return range(first, last + 1)
 
 
-def charges(
-    words: Mapping[str, int], letters: str, placed: str
-) -> tuple[int, dict[str, Row], Tables]:
-    """Charge each live word to the last two of its unplaced letters.
+def unplaced_in(word: str, letters: str, placed: str) -> str:
+    return "".join(letter for letter in letters[len(placed) :] if letter in word)
 
-    Returns the weight that is kept for sure, a row for each unplaced letter, and the tables.
-    """
-    gaps = range(len(placed) + 1)
-    sure = 0
-    rows = {letter: [0 for _ in gaps] for letter in letters[len(placed) :]}
-    ordered: dict[tuple[str, str], Counter[tuple[int, int]]] = {}
-    for spelling, weight in words.items():
-        word = chain(spelling)
-        charged = sorted([letter for letter in rows if letter in word][-2:], key=word.index)
-        if weight and len(charged) == 2:
-            ordered.setdefault((charged[0], charged[1]), Counter())
-            ordered.setdefault((charged[1], charged[0]), Counter())
-        if not weight or not is_live(word, placed):
-            continue
-        ranges = [open_gaps(word, letter, placed) for letter in charged]
-        if len(charged) == 0:
-            sure += weight * SCALE
-        elif len(charged) == 1:
-            for gap in ranges[0]:
-                rows[charged[0]][gap] += weight * SCALE
-        else:
-            for g, h in product(*ranges):
-                ordered[charged[0], charged[1]][g, h] += weight * SCALE * (g <= h)
+
+def last_two(words: Mapping[str, int], letters: str, placed: str) -> Charged:
+    """The charges that a search starts with: the letters of each word that are inserted last."""
+    live = [word for word in words if words[word] and is_live(word, placed)]
+    return {word: unplaced_in(word, letters, placed)[-2:] for word in live}
+
+
+def inherited(charged: Charged, letters: str, child: str) -> Charged:
+    """The charges at a child. The letter just placed yields to the word's next one."""
+    charges = {}
+    for word, old in charged.items():
+        if is_live(word, child):
+            unplaced = unplaced_in(word, letters, child)
+            first = sorted(unplaced, key=lambda letter: letter not in old)[:2]
+            charges[word] = "".join(sorted(first, key=letters.index))
+    return charges
+
+
+def cells_of(word: str, charged: str, placed: str) -> list[tuple[int, ...]]:
+    """The gaps of the charged letters, in the order of the word, in which the word is counted."""
+    ranges = [open_gaps(chain(word), letter, placed) for letter in sorted(charged, key=word.index)]
+    return [gaps for gaps in product(*ranges) if list(gaps) == sorted(gaps)]
+
+
+def ahead_cells(
+    words: Mapping[str, int], placed: str, charged: Charged
+) -> dict[str, Counter[tuple[int, ...]]]:
+    """For none, one or two letters in some order: by their gaps, the weight that is counted."""
+    ahead: dict[str, Counter[tuple[int, ...]]] = {}
+    for word, pair in charged.items():
+        cells = ahead.setdefault("".join(sorted(pair, key=word.index)), Counter())
+        cells.update(dict.fromkeys(cells_of(word, pair, placed), words[word] * SCALE))
+        ahead.setdefault(pair, Counter())
+        ahead.setdefault(pair[::-1], Counter())
+    return ahead
+
+
+def charges(
+    words: Mapping[str, int], letters: str, placed: str, charged: Charged | None = None
+) -> tuple[int, dict[str, Row], Tables]:
+    """The weight that is kept for sure, a row for each unplaced letter, and the tables."""
+    if charged is None:
+        charged = last_two(words, letters, placed)
+    ahead, gaps = ahead_cells(words, placed, charged), range(len(placed) + 1)
+    rows = {x: [ahead.get(x, Counter())[g,] for g in gaps] for x in letters[len(placed) :]}
     # In one gap the two letters may stand either way round, but not both.
     tables = {
-        (x, y): [[max(ordered[x, y][g, h], ordered[y, x][h, g]) for h in gaps] for g in gaps]
-        for x, y in ordered
+        (x, y): [[max(ahead[x + y][g, h], ahead[y + x][h, g]) for h in gaps] for g in gaps]
+        for x, y in product(rows, rows)
+        if x + y in ahead
     }
-    return sure, rows, tables
+    return ahead.get("", Counter())[()], rows, tables
 
 
 def pass_messages(
-    turns: list[str], rows: dict[str, Row], tables: Tables, messages: dict[tuple[str, str], Row]
+    turns: list[str], rows: dict[str, Row], tables: Tables, messages: Messages
 ) -> Row:
     """Let each letter in turn share out its row among the tables with the letters still to come.
 
@@ -89,14 +117,94 @@ def pass_messages(
     return [total - max(row) + value for value in row]
 
 
+def guess_gaps(rows: dict[str, Row], tables: Tables, messages: Messages) -> dict[str, int]:
+    """The gaps that the bound rests on: each letter takes its best, given those before it."""
+    gap_of: dict[str, int] = {}
+    for x, own in rows.items():
+        heard = [
+            tables[y, x][gap_of[y]] if y in gap_of else messages[y, x]
+            for y in rows
+            if (y, x) in tables
+        ]
+        belief = [sum(column) for column in zip(own, *heard, strict=True)]
+        gap_of[x] = belief.index(max(belief))
+    return gap_of
+
+
+def guessed_order(
+    words: Mapping[str, int], letters: str, placed: str, charged: Charged, gap_of: dict[str, int]
+) -> Callable[[str, str], bool]:
+    """Tells whether one letter precedes another. In one gap, the heavier way round wins."""
+    ahead = ahead_cells(words, placed, charged)
+
+    def precedes(x: str, y: str) -> bool:
+        g, h = (gap_of[z] if z in gap_of else placed.index(z) + 0.5 for z in (x, y))
+        if g != h or x + y not in ahead:
+            return g <= h
+        cell = gap_of[x], gap_of[x]
+        return (ahead[x + y][cell], letters.index(y)) > (ahead[y + x][cell], letters.index(x))
+
+    return precedes
+
+
+def recharged(
+    charged: Charged, letters: str, placed: str, precedes: Callable[[str, str], bool]
+) -> Charged:
+    """The words that the bound counts though the guess loses them, with letters that show it."""
+    moved = {}
+    for word, old in charged.items():
+        seen = [letter for letter in chain(word) if letter in placed + old]
+        faults = [
+            sorted(map(letters.index, pair), reverse=True)
+            for pair in pairwise(chain(word))
+            if not precedes(*pair)
+        ]
+        if faults and all(precedes(x, y) for x, y in pairwise(seen)):
+            later, earlier = (letters[index] for index in min(faults))
+            if earlier in placed:
+                earlier = old.replace(later, "")[0]
+            moved[word] = "".join(sorted(earlier + later, key=letters.index))
+    return moved
+
+
+def bound_node(
+    words: Mapping[str, int], letters: str, placed: str, charged: Charged, ceiling: int, need: int
+) -> tuple[Row, Charged]:
+    """Scaled bounds on the children, and the charges after some rounds of improving them."""
+    outward = list(letters[len(placed) :])
+    bounds = [ceiling] * (len(placed) + 1)
+    messages: Messages = {}
+    history = []
+    for rounds in range(MOST_ROUNDS + 1):
+        sure, rows, tables = charges(words, letters, placed, charged)
+        messages = {pair: row for pair, row in messages.items() if pair in tables}
+        for trip in range(ROUND_TRIPS + 1):
+            if trip:
+                pass_messages(outward, rows, tables, messages)
+            totals = pass_messages(outward[::-1], rows, tables, messages)
+            bounds = [min(old, sure + new) for old, new in zip(bounds, totals, strict=True)]
+        history.append(max(bounds))
+        gain, excess = history[0] - history[-1], history[-1] - need
+        is_slow = rounds >= FEWEST_ROUNDS and gain * PATIENCE < excess * rounds
+        if excess < 0 or is_slow or rounds == MOST_ROUNDS:
+            break
+        gap_of = guess_gaps(rows, tables, messages)
+        precedes = guessed_order(words, letters, placed, charged, gap_of)
+        if not (moved := recharged(charged, letters, placed, precedes)):
+            break
+        charged = charged | moved
+    return bounds, charged
+
+
 def child_bounds(words: Mapping[str, int], letters: str, placed: str) -> list[int]:
     """For each gap of the next letter, a score that no order below that child passes."""
-    sure, rows, tables = charges(words, letters, placed)
-    outward = list(rows)
-    messages: dict[tuple[str, str], Row] = {}
-    for turns in [outward[::-1], *[outward, outward[::-1]] * ROUND_TRIPS]:
-        bounds = pass_messages(turns, rows, tables, messages)
-    return [(sure + bound) // SCALE for bound in bounds]
+    total = sum(words.values()) * SCALE
+    bounds, charged = bound_node(words, letters, "", last_two(words, letters, ""), total, 0)
+    for depth in range(len(placed)):
+        node = "".join(letter for letter in placed if letter in letters[: depth + 1])
+        charged, ceiling = inherited(charged, letters, node), bounds[node.index(letters[depth])]
+        bounds, charged = bound_node(words, letters, node, charged, ceiling, 0)
+    return [bound // SCALE for bound in bounds]
 
 
 def prove(words: Mapping[str, int], floor: int = 0) -> tuple[int, list[str]]:
@@ -105,20 +213,21 @@ def prove(words: Mapping[str, int], floor: int = 0) -> tuple[int, list[str]]:
     letters = "".join(letter for letter, _ in uses.most_common())
     best, orders = floor, list[str]()
 
-    def search(placed: str, live: dict[str, int]) -> None:
+    def search(placed: str, charged: Charged, ceiling: int) -> None:
         nonlocal best, orders
-        for gap, bound in enumerate(child_bounds(live, letters, placed)):
+        bounds, charged = bound_node(words, letters, placed, charged, ceiling, best * SCALE)
+        for gap, bound in enumerate(bounds):
             child = placed[:gap] + letters[len(placed)] + placed[gap:]
-            if bound < best:
+            if bound < best * SCALE:
                 continue
             if len(child) < len(letters):
-                search(child, {word: live[word] for word in live if is_live(word, child)})
-            elif bound > best:  # With one letter to place, the bound is the score.
-                best, orders = bound, [child]
+                search(child, inherited(charged, letters, child), bound)
+            elif bound > best * SCALE:  # With one letter to place, the bound is the score.
+                best, orders = bound // SCALE, [child]
             else:
                 orders.append(child)
 
-    search("", dict(words))
+    search("", last_two(words, letters, ""), sum(words.values()) * SCALE)
     return best, sorted(orders)
 
 

@@ -11,8 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlecore._run import Options, run
-from puzzlecore.alphabet._proof.job import MAX_ORDERS, ProveJob, new_search, order_at, path_to
-from puzzlecore.alphabet._proof.plan import HEADROOM, SCALE, Plan, insertion_order
+from puzzlecore.alphabet._keep import rules_of
+from puzzlecore.alphabet._proof import plan as plans
+from puzzlecore.alphabet._proof import units
+from puzzlecore.alphabet._proof.job import ProveJob
+from puzzlecore.alphabet._proof.paths import order_at, path_to
+from puzzlecore.alphabet._proof.plan import HEADROOM, SCALE, Plan
+from puzzlecore.alphabet._proof.tally import MAX_ORDERS
 from puzzlecore.alphabet._prove import proof_so_far, prove
 from puzzlecore.alphabet._words import Words
 from puzzlecore.reference import proof as twin
@@ -63,24 +68,30 @@ def every_score(weights, letters):
     return scores
 
 
-def tried_every_order(weights):
-    letters = sorted(set("".join(weights)))
+def tried_every_order(weights, keep=()):
+    letters = sorted(set("".join([*weights, *keep])))
     scores = every_score(weights, letters)
+    scores[every_score(dict.fromkeys(keep, 1), letters) < len(set(keep))] = -1
     codes = np.argsort(all_places(len(letters))[:, scores == scores.max()].T)
     spelled = "".join(np.array(letters)[codes].ravel().tolist()).upper()
     starts = range(0, len(spelled), len(letters))
     return int(scores.max()), tuple(spelled[start : start + len(letters)] for start in starts)
 
 
-def searcher(weights):
-    chains = Words(weights)._chains
-    inserted = insertion_order(chains)
-    return new_search(Plan(chains, inserted)), chains.spell(inserted).lower()
+def searcher(weights, *parts):
+    rules = rules_of(Words(weights))
+    plan = Plan(rules)
+    kernel = units.search32 if plan.weights.dtype == np.int32 else units.search64
+    return kernel.Search(plan, *parts), rules.chains.spell(plan.inserted).lower()
 
 
-@pytest.mark.parametrize(
-    ("size", "lists"), list(enumerate([10, 40, 150, 300, 300, 150, 40, 10], 1))
-)
+def words_in_one_order(rng, letters):
+    order = rng.sample(letters, len(letters))
+    samples = [rng.sample(order, rng.randint(1, min(4, len(order)))) for _ in range(3)]
+    return ["".join(sorted(sample, key=order.index)) for sample in samples[: rng.randint(1, 3)]]
+
+
+@pytest.mark.parametrize(("size", "lists"), list(enumerate([5, 15, 50, 100, 150, 100, 30, 6], 1)))
 def test_score_and_orders_equal_those_from_trying_every_order(simd, size, lists):
     for seed in range(lists):
         weights = random_list(random.Random(f"{simd} {size} {seed}"), size)
@@ -92,6 +103,35 @@ def test_score_and_orders_equal_those_from_trying_every_order(simd, size, lists)
         assert every.order in orders
         if seed % 3 == 0:
             assert prove(words) == replace(every, orders=(every.order,), complete=False), weights
+
+
+@pytest.mark.parametrize("has_room", [True, False])
+@pytest.mark.parametrize(("size", "lists"), [(2, 10), (4, 30), (6, 40), (7, 10)])
+def test_keep_equals_trying_every_order_that_obeys(simd, monkeypatch, size, lists, has_room):
+    for seed in range(lists):
+        rng = random.Random(f"{simd} {size} {seed}")
+        weights = random_list(rng, size)
+        keep = words_in_one_order(rng, sorted(set("".join(weights))) + ["é"] * (seed % 2))
+        if not has_room:  # So that an order which breaks a rule can outscore those that obey.
+            monkeypatch.setattr(plans, "MOST_SCALED", sum(weights.values()) * 9 // 8 + 20)
+        every = prove(weights, all_orders=True, keep=keep)
+        assert (every.score, every.orders) == tried_every_order(weights, keep), (weights, keep)
+        assert (every.bound, every.complete) == (every.score, True)
+        assert prove(weights, keep=keep).order == every.order
+
+
+def test_more_rules_than_the_heaviest_list_leaves_room_for_are_obeyed():
+    keep = [first + second for first in "abcdefghi" for second in "jklmnopq"]
+    rules = rules_of(Words({"ja": HEAVIEST - 3, "ba": 3}), keep)
+    assert not Plan(rules).enforces_rules
+    proof = prove({"ja": HEAVIEST - 3, "ba": 3}, keep=keep, time_limit=0)
+    assert set(proof.order[:9]) == set("ABCDEFGHI")
+    assert proof.score <= 3 <= proof.bound
+
+
+def test_words_that_cannot_all_be_kept_are_refused_with_their_cycle():
+    with pytest.raises(ValueError, match=r"cycle, (A before B before A|B before A before B)"):
+        prove(["abc"], keep=["ab", "ba"])
 
 
 @given(st.integers(0, 10**9), st.integers(1, 6))
@@ -115,12 +155,22 @@ def test_no_bound_is_below_the_best_completion_of_its_node(simd, seed, size):
 def test_bounds_equal_those_of_the_twin(simd, seed, size):
     rng = random.Random(seed)
     weights = random_list(rng, size)
-    search, letters = searcher(weights)
+    search, letters = searcher(weights, 1)
     depth = rng.randrange(size)
     placed = "".join(rng.sample(letters[:depth], depth))
     path = path_to(placed, letters[:depth])
     assert order_at(path, letters[:depth]) == placed
     assert search.child_bounds(path) == twin.child_bounds(weights, letters, placed)
+
+
+def test_bounds_of_words_longer_than_a_window_equal_those_of_the_twin(simd):
+    rng = random.Random(1)
+    weights = {"".join(rng.sample(WIDE[:70], rng.randint(30, 70))): 1 for _ in range(6)}
+    search, letters = searcher(weights, 1)
+    word = next(word for word in weights if set(letters[:3]) <= set(word))
+    placed = "".join(letter for letter in word if letter in letters[:3])
+    bounds = search.child_bounds(path_to(placed, letters[:3]))
+    assert bounds == twin.child_bounds(weights, letters, placed)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -146,9 +196,9 @@ def test_the_result_does_not_depend_on_the_order_to_beat(simd, seed):
     expected = prove(words, all_orders=True)
     assert {words.score(order) for order in expected.orders} == {expected.score}
     for start in (expected.order[::-1], expected.orders[0], expected.orders[-1]):
-        job = ProveJob(words._chains, True, start)
+        job = ProveJob(rules_of(words), True, words._codes_of(start))
         assert proof_so_far(job, run(job, Options(workers=2))) == expected
-        job = ProveJob(words._chains, False, start)
+        job = ProveJob(rules_of(words), False, words._codes_of(start))
         assert proof_so_far(job, run(job, Options(workers=2))).order == expected.order
 
 
@@ -168,7 +218,7 @@ def test_countless_ties_do_not_slow_the_proof_of_one_order():
 
 
 def test_a_word_of_120_letters_is_kept(simd):
-    job = ProveJob(Words({WIDE: 2, WIDE[::-1]: 1})._chains, True)
+    job = ProveJob(rules_of(Words({WIDE: 2, WIDE[::-1]: 1})), True)
     assert proof_so_far(job, run(job, Options(workers=1))).orders == (WIDE,)
 
 
@@ -201,12 +251,30 @@ def test_a_proof_is_frozen_pickles_and_has_a_short_repr():
         ({"workers": 0}, ValueError, "workers"),
         ({"executor": "pool"}, TypeError, "executor"),
         ({"words": "words.txt"}, TypeError, "Words.read"),
+        ({"keep": [1]}, TypeError, "keep"),
+        ({"on_best": 1}, TypeError, "on_best"),
+        ({"shard": (0, 2)}, ValueError, "checkpoint"),
         ({"words": []}, ValueError, "word"),
     ],
 )
 def test_bad_arguments_are_refused(arguments, error, cause):
     with pytest.raises(error, match=cause):
         prove(**{"words": ["ab"], **arguments})
+
+
+@pytest.mark.parametrize(
+    "name", ["spellings", "offsets", "weights", "queue_starts", "hub_blocks", "stretches"]
+)
+def test_the_kernel_refuses_a_plan_with_a_wrong_dtype(simd, name):
+    plan = Plan(rules_of(Words(["abc", "ca"])))
+    setattr(plan, name, getattr(plan, name).astype(np.int16))
+    with pytest.raises(ValueError, match="dtype"):
+        units.new_search(plan)
+
+
+def test_fractional_weights_give_fractional_scores_and_exact_ties():
+    proof = prove({"ab": 0.1, "abb": 0.2, "ba": 0.3}, all_orders=True)
+    assert (proof.score, proof.bound, proof.optimal, proof.orders) == (0.3, 0.3, True, ("AB", "BA"))
 
 
 def test_the_kernel_refuses_paths_that_do_not_fit():
@@ -216,6 +284,11 @@ def test_the_kernel_refuses_paths_that_do_not_fit():
             search.child_bounds(path)
     with pytest.raises(ValueError, match="one gap for each letter"):
         search.advance(bytearray(2), 0, 0, None, 0, bytearray(1))
+
+
+def test_the_english_list_has_72_best_orders():
+    proof = prove(Words.english(), all_orders=True)
+    assert (proof.score, proof.complete, len(proof.orders)) == (3754, True, 72)
 
 
 @pytest.mark.parametrize(

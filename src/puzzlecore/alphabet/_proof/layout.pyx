@@ -1,0 +1,104 @@
+"""The passes over all the words that planning a search takes."""
+
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memchr, memcpy
+
+from puzzlecore._simd.bits cimport lowest_bit
+from puzzlecore._simd.scores cimport SCORE_LANES
+from puzzlecore._simd.windows cimport WINDOW
+
+import numpy as np
+
+LANES = SCORE_LANES
+
+cdef enum:
+    HALVINGS = 9  # How often a weight can be halved exactly, with the sum still within 63 bits.
+
+
+def insertion_order(
+    const uint8_t[::1] codes, const int64_t[::1] starts, const int64_t[::1] weights, int size
+):
+    """The codes in the order of their insertion. It numbers the units, so it must never change.
+
+    Next comes the letter whose chains weigh most. A chain counts half as much for each letter of
+    it that is already inserted, since it is less and less likely to be live.
+    """
+    cdef Py_ssize_t count = len(weights), chain, at
+    cdef int64_t[::1] pulls = np.zeros(count, np.int64)
+    cdef int64_t[::1] totals = np.zeros(size, np.int64)
+    cdef uint64_t[:, ::1] has_code = np.zeros((size // 64 + 1, count), np.uint64)  # As bits.
+    cdef int64_t drop
+    cdef int code
+    for chain in range(count):
+        if starts[chain + 1] - starts[chain] > 1:
+            pulls[chain] = weights[chain] << HALVINGS
+        for at in range(starts[chain], starts[chain + 1]):
+            totals[codes[at]] += pulls[chain]
+            has_code[codes[at] // 64, chain] |= <uint64_t>1 << codes[at] % 64
+    inserted = []
+    for _ in range(size):
+        code = np.argmax(totals)
+        inserted.append(code)
+        for chain in range(count):
+            drop = (pulls[chain] >> 1) * (has_code[code // 64, chain] >> code % 64 & 1)
+            if drop:
+                pulls[chain] -= drop
+                for at in range(starts[chain], starts[chain + 1]):
+                    totals[codes[at]] -= drop
+        totals[code] = -1
+    return inserted
+
+
+def spell(const uint8_t[::1] ids, const int64_t[::1] starts, const int64_t[::1] chains):
+    """The spellings of some of the chains, end to end, and where the START of each one is.
+
+    A spelling has a chain's ids in the order of their insertion, START, the chain itself, and END.
+    """
+    cdef Py_ssize_t count = len(chains), index, at, first, length, end = WINDOW, room
+    cdef uint64_t bits[2]
+    cdef int half
+    room = 2 * (len(ids) + count + WINDOW)  # Windows reach past both ends.
+    if room >> 32:
+        raise ValueError("the words have too many letters in all for a proof")
+    cdef uint32_t[::1] offsets = np.empty(count, np.uint32)
+    cdef uint8_t[::1] spellings = np.zeros(room, np.uint8)
+    for index in range(count):
+        first = starts[chains[index]]
+        length = starts[chains[index] + 1] - first
+        offsets[index] = at = end + length
+        spellings[at], spellings[at + length + 1] = START, END
+        memcpy(&spellings[at + 1], &ids[first], length)
+        end = at + length + 2
+        as_bits(&ids[first], length, bits)
+        for half in range(2):
+            while bits[half]:
+                at -= 1
+                spellings[at] = 64 * half + lowest_bit(bits[half])
+                bits[half] &= bits[half] - 1
+    return np.asarray(spellings), np.asarray(offsets)
+
+
+cdef inline void as_bits(const uint8_t* ids, Py_ssize_t count, uint64_t* bits) noexcept:
+    cdef Py_ssize_t at
+    bits[0] = bits[1] = 0
+    for at in range(count):
+        bits[ids[at] // 64] |= <uint64_t>1 << ids[at] % 64
+
+
+def meetings(const uint8_t[::1] spellings, const uint32_t[::1] offsets, int size):
+    """How many spellings have each id, and at [a, b] whether one has both a and b."""
+    cdef int64_t[::1] uses = np.zeros(size, np.int64)
+    cdef uint64_t[:, ::1] met = np.zeros((size, 2), np.uint64)  # As bits.
+    cdef uint64_t bits[2]
+    cdef const uint8_t* ids
+    cdef Py_ssize_t index, at, length
+    for index in range(len(offsets)):
+        ids = &spellings[offsets[index] + 1]
+        length = <const uint8_t*>memchr(ids, END, size + 1) - ids
+        as_bits(ids, length, bits)
+        for at in range(length):
+            uses[ids[at]] += 1
+            met[ids[at], 0] |= bits[0]
+            met[ids[at], 1] |= bits[1]
+    as_bytes = np.asarray(met).view(np.uint8)
+    return np.asarray(uses), np.unpackbits(as_bytes, axis=1, count=size, bitorder="little") != 0
