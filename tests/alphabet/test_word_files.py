@@ -97,6 +97,7 @@ def test_a_list_of_debian_12_gives_its_words_letters_and_score(name, lines, size
         "Source,Corpus\nRows,3\n\nword,count\nGhost,1\nCafé,2\nAnno,3\n",
         "Details,Values,\nforma,veces,nota\n,-,\nghost,1,a b\ncafé,2,a b\nanno,3,a b\n",
         "word,count\nghost,\ncafé,2\nanno,3\n",
+        '#html:true\nghost<br>\t"a\tb\nspirit"\n<b>café</b>\tbar\nanno\tyear\n',
         ",word\n0,ghost\n1,café\n2,anno\n",
         "#separator:Semicolon\n#html:true\n#guid column:1\nxy;<b>g</b>host;\n"
         'xz;"caf&eacute;[sound:a.mp3]";\nyz;anno;\n',

@@ -22,12 +22,12 @@ def _settings(text: Text) -> dict[str, str]:
 
 
 def is_export(text: Text) -> bool:
-    return _settings(text).get("separator", "").lower() in _SEPARATORS
+    return not _settings(text).keys().isdisjoint(["separator", "html"])
 
 
 def table(text: Text, notes: list[str]) -> Table:
     settings = _settings(text)
-    separator = _SEPARATORS[settings["separator"].lower()]
+    separator = _SEPARATORS.get(settings.get("separator", "").lower(), "\t")
     not_fields = {number.strip() for name, number in settings.items() if name.endswith(" column")}
     has_html = settings.get("html", "").strip().lower() == "true"
 
@@ -38,6 +38,6 @@ def table(text: Text, notes: list[str]) -> Table:
 
     rows = (
         Row(line, [field(number, cell) for number, cell in enumerate(cells, 1)])
-        for line, cells in rows_of(text, separator, notes)
+        for line, cells in rows_of(text, separator, is_tsv=False, notes=notes)
     )
     return Table(rows, settings["columns"].split(separator) if "columns" in settings else [])

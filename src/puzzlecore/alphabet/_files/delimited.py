@@ -71,7 +71,8 @@ def _separates(mark: str, line: str, by_name: str | None) -> bool:
 def table(text: Text, separator: str | Spaced, notes: list[str]) -> Table:
     if isinstance(separator, Spaced):
         return Table(_spaced_rows(text, separator), is_spaced=True)
-    return Table(rows_of(text, separator, notes), decimal_mark="," if separator == ";" else ".")
+    rows = rows_of(text, separator, separator == "\t", notes)
+    return Table(rows, decimal_mark="," if separator == ";" else ".")
 
 
 def _spaced_rows(text: Text, form: Spaced) -> Iterator[Row]:
@@ -83,7 +84,7 @@ def _spaced_rows(text: Text, form: Spaced) -> Iterator[Row]:
         yield Row(number, ["", *cells] if form is Spaced.NUMBER_FIRST and not cells[1:] else cells)
 
 
-def rows_of(text: Text, delimiter: str, notes: list[str]) -> Iterator[Row]:
+def rows_of(text: Text, delimiter: str, is_tsv: bool, notes: list[str]) -> Iterator[Row]:
     """The records of one CSV reader, in which a stray quote swallows no rows."""
     lines = _Lines(text)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -93,7 +94,7 @@ def rows_of(text: Text, delimiter: str, notes: list[str]) -> Iterator[Row]:
             if (cells := next(reader, None)) is None:
                 return
             # In a TSV a quote is as often a character, so no cell may hold what looks like rows.
-            if delimiter == "\t" and len(lines.taken) > 1 and _holds_rows(cells):
+            if is_tsv and len(lines.taken) > 1 and _holds_rows(cells):
                 raise csv.Error
         except csv.Error:
             number, line = lines.taken[0]
