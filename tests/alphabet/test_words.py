@@ -2,6 +2,7 @@ import pickle
 import random
 import re
 import string
+import tracemalloc
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
@@ -286,6 +287,18 @@ def test_chains_agree_with_their_twin(size, shared):
     letters, expected = plain.chains(weights)
     assert (chains.letters, spelled) == (letters, list(expected))
     assert chains.weights.tolist() == list(expected.values())
+
+
+def test_a_list_and_its_chains_take_a_few_bytes_a_letter():
+    rng, letters = random.Random(0), [chr(0x4E00 + index) for index in range(120)]
+    entries = ["".join(rng.sample(letters, 110)) for _ in range(2000)]
+    tracemalloc.start()
+    try:
+        assert len(Words(entries)._chains) == 2000
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 12 * 110 * 2000
 
 
 def test_lists_that_differ_only_in_scale_have_other_digests():
