@@ -1,4 +1,4 @@
-"""Fuzz the readers of boards and puzzles: any bytes give a result, or a ValueError that names a line.
+"""Fuzz the readers of boards and puzzles: any bytes give a result, or an error that names a line.
 
     pip install atheris
     python tools/fuzz_boards.py -max_total_time=600 -timeout=5

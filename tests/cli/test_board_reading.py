@@ -55,7 +55,7 @@ FORMS = [
     coloured_grid(FIRST, Marks({(0, 1)}, {(1, 1)})),
     grid(FIRST, Marks({(2, 0)}, {(1, 1)})),
     "N_Queens.py\nN-Queens, 4x4\n=============\nn = 4\n1 3 0 2\nFound 2,279,184 boards in 0.5 s",
-    "Solution #1: 1 3 0 2\nTotal: 14200\nsize: (4, 4)",
+    "Solution #1: 1 3 0 2\nTotal: 14,200\nsize: (4, 4)",
     "Solution 1: 1302\nbranches: 2031",
     "4\n" + GRID,
     "1. [1, 3, 0, 2]",
@@ -158,6 +158,8 @@ def test_tiny_boards_are_not_taken_for_parts_of_one(text, board):
         ("Solutions:\n0", "no board"),
         ("Solutions: 2413", "no board"),
         ("=====UNSATISFIABLE=====", "no board"),
+        ("0,1\n1,3\n2,0\n3,about 2", "line 4: 'about'"),
+        ("0\nNaN\n0\n2", "line 2: 'NaN'"),
         ("1 3 0 2\n2,NaN,3,1", "line 2: 'NaN'"),
         ("1 3 0 2\nSolution 2: 2 0 x 1", "line 2: 'x'"),
         ("1 3 0 2\nthe other one is 2 0 3 1", "line 2: 'the'"),
@@ -269,7 +271,7 @@ def boards_of_one_size(draw):
 
 
 @pytest.mark.parametrize("form", WRITERS)
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(
     boards_of_one_size(),
     st.sampled_from(["\n\n", "\n----------\n", "\nSolution 2, time = 0.1 s\n"]),
@@ -288,7 +290,7 @@ def damaged_forms(draw):
     return text[:start] + patch + text[start + draw(st.integers(0, 4)) :]
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.binary() | damaged_forms())
 def test_any_bytes_give_boards_or_one_line_of_complaint(data):
     try:

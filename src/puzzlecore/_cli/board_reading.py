@@ -84,8 +84,8 @@ def _columns(line: int, cells: list[str]) -> Reading:
     most = max(columns, default=-1)
     from_one = most == n and 0 not in columns
     if most >= n + from_one:
-        limits = f"either 0 to {n - 1} or 1 to {n}"
-        raise fault(line, f"column {quoted(most)} is off the {n}x{n} board: they are {limits}")
+        limits = f"whose columns are either 0 to {n - 1} or 1 to {n}"
+        raise fault(line, f"column {quoted(most)} is off the {n}x{n} board, {limits}")
     return Reading(
         unchecked_board([c - 1 for c in columns] if from_one else columns), line, from_one
     )

@@ -86,7 +86,7 @@ def _bracketed(line: int, text: str) -> Iterator[Row]:
     for siblings in re.findall(r"(?:\[[^][]*\][^][]*)++", text):
         yield from ends
         for inside in re.findall(r"\[([^][]*)\]", siblings):
-            strings = re.findall(r'"([^"]*)"', inside)
+            strings = re.findall(r'"([^"]*)"', inside) if '"' in inside else []
             if strings and all(len(each) > 1 and "Q" in squares(each) for each in strings):
                 yield from [end, *(Row(line, "grid", squares(each)) for each in strings), end]
             else:
@@ -100,6 +100,8 @@ def _unbracketed(line: int, text: str) -> list[Row]:
     words = spaced.split(maxsplit=LARGEST_BOARD)
     size_of(line, words)
     if not _WHOLE_NUMBERS.fullmatch(spaced):
+        if "Q" in text and (cells := squares(text)):
+            return [Row(line, "grid", cells)]
         if fen := _FEN.fullmatch(text):
             ranks = re.sub("[0-9]{1,2}", lambda gap: "." * int(gap[0]), fen[1].upper()).split("/")
             return [end, *(Row(line, "grid", list(rank)) for rank in ranks), end]

@@ -9,7 +9,7 @@ from puzzlecore.queens._board import LARGEST_BOARD
 
 _LONGEST_RECORD = 16 * LARGEST_BOARD  # In characters.
 
-PLAIN = re.compile(r"[][0-9, \n]*")  # Long listings are made of these, and need no tidying.
+PLAIN = re.compile(r"[][0-9, \n]*+|[Q. \n]*+")  # What long listings hold. It needs no tidying.
 _CONTROLS = re.compile(r"\x1b\[[0-9;]{0,40}m|\x1a$")
 _CELL_ERROR = r"[A-Z/0]{1,8}[!?]|N/A"  # A spreadsheet's #REF! must not hide the rest of its line.
 _STRING_OR_REMARK = re.compile(rf'("[^"]*")|(?:#(?!{_CELL_ERROR}|[0-9]+ ?:)|^%|//|```).*')
@@ -32,11 +32,13 @@ BOARD_NAME = re.compile(r"(?:boards?|solution|queens?|q)\b", re.IGNORECASE)
 _LABEL = re.compile(r"(?=.{0,8}\w)[^[]{1,80}[:=]|Out\[\d+\]:|\d{1,9}[.\]] (?! *\d+\.)")  # Or `1. `.
 _WORD = r"(?![qxo]{2}|q[a-z]\d)[^\W\d_]{2}"
 _PROSE = re.compile(rf"{_WORD}|\bq1\W+q2|a\W+b\W+c\W|^\d+ ?x ?\d+$", re.IGNORECASE)
-# A line with three cells in a row, or a queen among squares, is read or refused, and never skipped.
-_CELL = r"(?:\d+(?:\.\d*)?(?:e\+\d+)?|Q?[a-p]\d\d?|[Qx._#-]|(?i:nan?|null|none))"
+# What looks like cells, or like a queen among squares, is read or refused, and never skipped.
+_MISSING = "(?i:nan|n/?a|null|none|inf|#[a-z/0]+[!?]?)"
+_CELL = rf"(?:\d+(?:\.\d*)?(?:e\+\d+)?|Q?[a-p]\d\d?|[Qx._#-]|{_MISSING})"
 _THREE_CELLS = rf'(?<![\w.])(?:{_CELL}[][ ,;|\t"]+){{2}}{_CELL}(?![\w.])'
-_DATA = re.compile(rf"{_THREE_CELLS}|[._]Q(?![A-Za-z])|Q[._]{{2}}|[Qq]\d*/")
-_THOUSANDS = re.compile(r"\b\d{1,3}(?:,\d{3}){2,6}\b")
+_FIRST_CELL = rf'^"?(?:\d+"?[,;\t]|{_MISSING}"?(?:[,;\t]|$))'
+_DATA = re.compile(rf"{_THREE_CELLS}|{_FIRST_CELL}|[._]Q(?![A-Za-z])|Q[._]{{2}}|[Qq]\d*/")
+_THOUSANDS = re.compile(r"\b\d{1,3}(?:,\d{3}){1,6}\b")
 
 
 def fault(line: int, cause: str) -> ValueError:
