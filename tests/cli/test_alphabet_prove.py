@@ -19,14 +19,9 @@ def write_tangle(path, size, count):
     return Words(words)
 
 
-def test_the_english_list_is_proved():
-    result = cli("alphabet", "prove", "--json")
-    assert json.loads(result.stdout) == {
-        "order": "PCWMFJBHOQURAXVINGTZLKEDYS",
-        "score": 3754,
-        "bound": 3754,
-        "optimal": True,
-    }
+def test_fractional_weights_give_fractional_json():
+    result = cli("alphabet", "prove", "-", "--weights", "--json", stdin="ab 0.5\nba 0.25\nb 1\n")
+    assert json.loads(result.stdout) == {"order": "AB", "score": 1.5, "bound": 1.5, "optimal": True}
 
 
 def test_all_lists_the_orders_after_the_verdict():
@@ -50,13 +45,6 @@ def test_keep_gives_the_best_order_that_keeps_the_words():
     assert json.loads(result.stdout) == {"order": "BAX", "score": 1, "bound": 1, "optimal": True}
     refused = cli("alphabet", "prove", "-", "--quiet", "--keep", "aba", stdin="ab\n")
     assert_refused(refused, "cycle")
-
-
-def test_too_many_ties_are_cut_short_with_a_note():
-    result = cli("alphabet", "prove", "-", "--all", "--json", stdin="\n".join("abcdefghij"))
-    proof = json.loads(result.stdout)
-    assert (len(proof["orders"]), proof["complete"], proof["optimal"]) == (100_000, False, True)
-    assert "more than 100,000 orders tie" in result.stderr
 
 
 def test_a_time_limit_ends_the_search_with_a_bound(tmp_path):

@@ -182,8 +182,8 @@ def _anneal(job: ProveJob, words: Words, rules: Rules, options: Options) -> None
 
 def proof_so_far(job: ProveJob, standing: Standing) -> Proof:
     if standing.complete:
-        return proof_of(job.parameters(), standing.tally)
-    return proof_of(job.parameters(), *job.best_so_far(standing))
+        return proof_of(job.result_parameters(), standing.tally)
+    return proof_of(job.result_parameters(), *job.best_so_far(standing))
 
 
 def proof_of(parameters: dict[str, Json], tally: Orders, bound: int | None = None) -> Proof:

@@ -8,11 +8,13 @@ order of their insertion.
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import pairwise, product
 
 from puzzlecore.reference.words import chain, keeps
 
 SCALE = 64
+HALVINGS = 9
 ROUND_TRIPS = 2
 MOST_ROUNDS = 6
 FEWEST_ROUNDS = 2
@@ -22,6 +24,23 @@ Row = list[int]
 Tables = dict[tuple[str, str], list[Row]]  # tables[x, y][g][h], with x in gap g and y in gap h.
 Messages = dict[tuple[str, str], Row]
 Charged = dict[str, str]
+Ahead = dict[str, Counter[tuple[int, ...]]]
+
+
+def insertion_order(words: Mapping[str, int], letters: str) -> str:
+    """Next comes the letter whose chains weigh most; of equals, the first in `letters`.
+
+    A chain counts half as much for each letter of it that is already inserted.
+    """
+    pulls: Counter[str] = Counter()
+    for word, weight in words.items():
+        pulls[chain(word)] += weight * 2**HALVINGS * (len(chain(word)) > 1)
+    inserted = ""
+    while waiting := [letter for letter in letters if letter not in inserted]:
+        inserted += max(waiting, key=lambda x: sum(pulls[word] for word in pulls if x in word))
+        for word in pulls:
+            pulls[word] -= pulls[word] // 2 * (inserted[-1] in word)
+    return inserted
 
 
 def open_gaps(word: str, letter: str, placed: str) -> range:
@@ -46,39 +65,44 @@ def inherited(charged: Charged, letters: str, child: str) -> Charged:
     """The charges at a child. The letter just placed yields to the word's next one."""
     charges = {}
     for word, old in charged.items():
-        if is_live(word, child):
+        if letters[len(child) - 1] not in word:
+            charges[word] = old
+        elif is_live(word, child):
             unplaced = unplaced_in(word, letters, child)
             first = sorted(unplaced, key=lambda letter: letter not in old)[:2]
             charges[word] = "".join(sorted(first, key=letters.index))
     return charges
 
 
-def cells_of(word: str, charged: str, placed: str) -> list[tuple[int, ...]]:
-    """The gaps of the charged letters, in the order of the word, in which the word is counted."""
-    ranges = [open_gaps(chain(word), letter, placed) for letter in sorted(charged, key=word.index)]
-    return [gaps for gaps in product(*ranges) if list(gaps) == sorted(gaps)]
+def outline(word: str, seen: str) -> str:
+    """The word's chain, with only these letters."""
+    return "".join(dict.fromkeys(filter(seen.__contains__, word)))
 
 
-def ahead_cells(
-    words: Mapping[str, int], placed: str, charged: Charged
-) -> dict[str, Counter[tuple[int, ...]]]:
+def ahead_cells(words: Mapping[str, int], placed: str, charged: Charged) -> Ahead:
     """For none, one or two letters in some order: by their gaps, the weight that is counted."""
-    ahead: dict[str, Counter[tuple[int, ...]]] = {}
+    outlines: Counter[tuple[str, str]] = Counter()
     for word, pair in charged.items():
-        cells = ahead.setdefault("".join(sorted(pair, key=word.index)), Counter())
-        cells.update(dict.fromkeys(cells_of(word, pair, placed), words[word] * SCALE))
-        ahead.setdefault(pair, Counter())
-        ahead.setdefault(pair[::-1], Counter())
+        outlines[outline(word, placed + pair), pair] += words[word] * SCALE
+    ahead: Ahead = {way: Counter() for _, pair in outlines for way in (pair, pair[::-1])}
+    for (word, pair), weight in outlines.items():
+        way = outline(word, pair)
+        for gaps in product(*(open_gaps(word, letter, placed) for letter in way)):
+            if gaps[:1] <= gaps[-1:]:
+                ahead[way][gaps] += weight
     return ahead
 
 
 def charges(
-    words: Mapping[str, int], letters: str, placed: str, charged: Charged | None = None
+    words: Mapping[str, int], letters: str, placed: str
 ) -> tuple[int, dict[str, Row], Tables]:
+    """Charge each live word to the last two of its unplaced letters. Returns `tabulated`'s sums."""
+    return tabulated(ahead_cells(words, placed, last_two(words, letters, placed)), letters, placed)
+
+
+def tabulated(ahead: Ahead, letters: str, placed: str) -> tuple[int, dict[str, Row], Tables]:
     """The weight that is kept for sure, a row for each unplaced letter, and the tables."""
-    if charged is None:
-        charged = last_two(words, letters, placed)
-    ahead, gaps = ahead_cells(words, placed, charged), range(len(placed) + 1)
+    gaps = range(len(placed) + 1)
     rows = {x: [ahead.get(x, Counter())[g,] for g in gaps] for x in letters[len(placed) :]}
     # In one gap the two letters may stand either way round, but not both.
     tables = {
@@ -132,11 +156,11 @@ def guess_gaps(rows: dict[str, Row], tables: Tables, messages: Messages) -> dict
 
 
 def guessed_order(
-    words: Mapping[str, int], letters: str, placed: str, charged: Charged, gap_of: dict[str, int]
+    ahead: Ahead, letters: str, placed: str, gap_of: dict[str, int]
 ) -> Callable[[str, str], bool]:
     """Tells whether one letter precedes another. In one gap, the heavier way round wins."""
-    ahead = ahead_cells(words, placed, charged)
 
+    @cache
     def precedes(x: str, y: str) -> bool:
         g, h = (gap_of[z] if z in gap_of else placed.index(z) + 0.5 for z in (x, y))
         if g != h or x + y not in ahead:
@@ -153,14 +177,11 @@ def recharged(
     """The words that the bound counts though the guess loses them, with letters that show it."""
     moved = {}
     for word, old in charged.items():
-        seen = [letter for letter in chain(word) if letter in placed + old]
-        faults = [
-            sorted(map(letters.index, pair), reverse=True)
-            for pair in pairwise(chain(word))
-            if not precedes(*pair)
-        ]
-        if faults and all(precedes(x, y) for x, y in pairwise(seen)):
-            later, earlier = (letters[index] for index in min(faults))
+        if not all(precedes(x, y) for x, y in pairwise(outline(word, placed + old))):
+            continue
+        if faults := [pair for pair in pairwise(chain(word)) if not precedes(*pair)]:
+            last, first = min(sorted(map(letters.index, pair), reverse=True) for pair in faults)
+            later, earlier = letters[last], letters[first]
             if earlier in placed:
                 earlier = old.replace(later, "")[0]
             moved[word] = "".join(sorted(earlier + later, key=letters.index))
@@ -176,7 +197,8 @@ def bound_node(
     messages: Messages = {}
     history = []
     for rounds in range(MOST_ROUNDS + 1):
-        sure, rows, tables = charges(words, letters, placed, charged)
+        ahead = ahead_cells(words, placed, charged)
+        sure, rows, tables = tabulated(ahead, letters, placed)
         messages = {pair: row for pair, row in messages.items() if pair in tables}
         for trip in range(ROUND_TRIPS + 1):
             if trip:
@@ -188,8 +210,7 @@ def bound_node(
         is_slow = rounds >= FEWEST_ROUNDS and gain * PATIENCE < excess * rounds
         if excess < 0 or is_slow or rounds == MOST_ROUNDS:
             break
-        gap_of = guess_gaps(rows, tables, messages)
-        precedes = guessed_order(words, letters, placed, charged, gap_of)
+        precedes = guessed_order(ahead, letters, placed, guess_gaps(rows, tables, messages))
         if not (moved := recharged(charged, letters, placed, precedes)):
             break
         charged = charged | moved

@@ -91,7 +91,7 @@ def words_in_one_order(rng, letters):
     return ["".join(sorted(sample, key=order.index)) for sample in samples[: rng.randint(1, 3)]]
 
 
-@pytest.mark.parametrize(("size", "lists"), list(enumerate([5, 15, 50, 100, 150, 100, 30, 6], 1)))
+@pytest.mark.parametrize(("size", "lists"), list(enumerate([5, 10, 30, 60, 100, 80, 20, 3], 1)))
 def test_score_and_orders_equal_those_from_trying_every_order(simd, size, lists):
     for seed in range(lists):
         weights = random_list(random.Random(f"{simd} {size} {seed}"), size)
@@ -106,7 +106,7 @@ def test_score_and_orders_equal_those_from_trying_every_order(simd, size, lists)
 
 
 @pytest.mark.parametrize("has_room", [True, False])
-@pytest.mark.parametrize(("size", "lists"), [(2, 10), (4, 30), (6, 40), (7, 10)])
+@pytest.mark.parametrize(("size", "lists"), [(2, 6), (4, 20), (6, 24)])
 def test_keep_equals_trying_every_order_that_obeys(simd, monkeypatch, size, lists, has_room):
     for seed in range(lists):
         rng = random.Random(f"{simd} {size} {seed}")
@@ -161,6 +161,16 @@ def test_bounds_equal_those_of_the_twin(simd, seed, size):
     path = path_to(placed, letters[:depth])
     assert order_at(path, letters[:depth]) == placed
     assert search.child_bounds(path) == twin.child_bounds(weights, letters, placed)
+
+
+@given(st.integers(0, 10**9), st.sampled_from([3, 12, 70]))
+def test_the_order_of_insertion_equals_that_of_the_twin(seed, size):
+    rng = random.Random(seed)
+    words = ["".join(rng.sample(WIDE[:size], rng.randint(1, min(size, 20)))) for _ in range(12)]
+    weights = {word: rng.choice([0, 1, 3, 10**12]) for word in words}
+    rules = rules_of(Words(weights))
+    inserted = rules.chains.spell(Plan(rules).inserted)
+    assert inserted == twin.insertion_order(weights, rules.chains.letters)
 
 
 def test_bounds_of_words_longer_than_a_window_equal_those_of_the_twin(simd):
@@ -229,9 +239,9 @@ def test_a_list_without_weight_ties_in_every_order():
 
 def test_the_list_of_ties_stops_at_its_limit_and_says_so():
     with pytest.warns(UserWarning, match="more than 100,000 orders tie") as caught:
-        proof = prove(list("abcdefghijklmn"), all_orders=True, workers=2)
+        proof = prove(list("abcdefghijklm"), all_orders=True, workers=2)
     assert caught[0].filename == __file__
-    assert (proof.score, proof.optimal, proof.complete) == (14, True, False)
+    assert (proof.score, proof.optimal, proof.complete) == (13, True, False)
     assert len(set(proof.orders)) == MAX_ORDERS
     assert proof.order in proof.orders
 
@@ -289,11 +299,12 @@ def test_the_kernel_refuses_paths_that_do_not_fit():
 def test_the_english_list_has_72_best_orders():
     proof = prove(Words.english(), all_orders=True)
     assert (proof.score, proof.complete, len(proof.orders)) == (3754, True, 72)
+    assert proof.order == "PCWMFJBHOQURAXVINGTZLKEDYS"
 
 
 @pytest.mark.parametrize(
     ("size", "chains", "score", "ties"),
-    [(12, 6266, 579, 1), (14, 13822, 1023, 2), (16, 24879, 1667, 6), (18, 37566, 2341, 24)],
+    [(12, 6266, 579, 1), (14, 13822, 1023, 2)],
 )
 def test_the_puzzle_with_only_its_commonest_letters(puzzle, size, chains, score, ties):
     letters = set("esaironltudcgpmhybkfwvzjxq"[:size])

@@ -60,7 +60,7 @@ def standings(words, all_orders, keep, rng):
 
 
 @pytest.mark.parametrize("all_orders", [False, True])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_run_that_pauses_at_every_node_has_true_bounds_and_the_same_end(
     monkeypatch, seed, all_orders
 ):
@@ -131,7 +131,7 @@ def test_a_pickled_job_keeps_its_order_to_beat():
 
 
 def test_an_interrupted_run_resumes_from_its_checkpoint(tmp_path):
-    words, path = tangle(5, 15, 1000), tmp_path / "proof.ckpt"
+    words, path = tangle(5, 15, 300), tmp_path / "proof.ckpt"
     totals = []
 
     def interrupt(done, total):

@@ -6,7 +6,7 @@ score well above the best, so that a run which is cut short has a bound to give.
 
 import time
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import reduce
 from math import factorial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -58,7 +58,7 @@ class ProveJob(Job):
         self._plan = Plan(rules)
         self._letters = rules.chains.spell(self._plan.inserted)
         self._idle = [new_search(self._plan)]
-        self._root_bound = self._idle[0].child_bounds(b"")[0]
+        self._root_bound = self._idle[0].first_bound
         self._start = Orders(score=-1, paths=[])
         self.start_from(start)
         self._leaps: dict[int, int | None] = {}  # By node: the height ruled out, if it was.
@@ -92,13 +92,15 @@ class ProveJob(Job):
         offer = Orders(score=score, paths=[path_to(chains.spell(order), self._letters).hex()])
         self._start = leader([self._start, offer])
 
-    @cached_property
-    def _identity(self) -> dict[str, Json]:
-        """The parameters that take time to work out."""
-        return {**self._rules.chains.parameters(), **self._rules.parameters()}
-
     def parameters(self) -> dict[str, Json]:
-        return {**self._identity, "letters": self._letters, "all_orders": self._all_orders}
+        chains = self._rules.chains
+        own = {"letters": self._letters, "all_orders": self._all_orders}
+        return {**chains.parameters(), **own, **self._rules.parameters()}
+
+    def result_parameters(self) -> dict[str, Json]:
+        """Those that turn a tally into a result. The list's hash, which takes time, is left out."""
+        decimals = self._rules.chains.scale.decimals
+        return {"letters": self._letters, "all_orders": self._all_orders, "decimals": decimals}
 
     def _opening(self) -> Tally:
         """What is known before any unit. Each tally carries it, for those who have no word list."""
@@ -170,7 +172,8 @@ class ProveJob(Job):
         return _summary(parameters, _parts_of(standing), standing)
 
     def live_summary(self, standing: Standing) -> Summary:
-        return _summary(self.parameters(), [self._opening(), *_parts_of(standing)], standing)
+        parts = [self._opening(), *_parts_of(standing)]
+        return _summary(self.result_parameters(), parts, standing)
 
     @classmethod
     def agree(cls, first: Tally, second: Tally) -> bool | None:

@@ -23,29 +23,39 @@ def insertion_order(
     Next comes the letter whose chains weigh most. A chain counts half as much for each letter of
     it that is already inserted, since it is less and less likely to be live.
     """
-    cdef Py_ssize_t count = len(weights), chain, at
+    cdef Py_ssize_t count = len(weights), chain, at, picks
     cdef int64_t[::1] pulls = np.zeros(count, np.int64)
     cdef int64_t[::1] totals = np.zeros(size, np.int64)
-    cdef uint64_t[:, ::1] has_code = np.zeros((size // 64 + 1, count), np.uint64)  # As bits.
+    cdef uint64_t[:, ::1] chain_bits = np.empty((count, 2), np.uint64)
+    cdef Py_ssize_t[::1] picked = np.empty(count + 1, np.intp)
+    cdef uint64_t waiting[2]
+    cdef uint64_t bits
     cdef int64_t drop
-    cdef int code
+    cdef int code, half
     for chain in range(count):
         if starts[chain + 1] - starts[chain] > 1:
             pulls[chain] = weights[chain] << HALVINGS
+        as_bits(&codes[starts[chain]], starts[chain + 1] - starts[chain], &chain_bits[chain, 0])
         for at in range(starts[chain], starts[chain + 1]):
             totals[codes[at]] += pulls[chain]
-            has_code[codes[at] // 64, chain] |= <uint64_t>1 << codes[at] % 64
-    inserted = []
+    inserted, waiting[0], waiting[1] = [], ~<uint64_t>0, ~<uint64_t>0
     for _ in range(size):
-        code = np.argmax(totals)
+        code, picks = np.argmax(totals), 0
         inserted.append(code)
-        for chain in range(count):
-            drop = (pulls[chain] >> 1) * (has_code[code // 64, chain] >> code % 64 & 1)
-            if drop:
-                pulls[chain] -= drop
-                for at in range(starts[chain], starts[chain + 1]):
-                    totals[codes[at]] -= drop
         totals[code] = -1
+        waiting[code // 64] ^= <uint64_t>1 << code % 64
+        for chain in range(count):
+            picked[picks] = chain
+            picks += chain_bits[chain, code // 64] >> code % 64 & (pulls[chain] > 1)
+        for at in range(picks):
+            chain = picked[at]
+            drop = pulls[chain] >> 1
+            pulls[chain] -= drop
+            for half in range(2):
+                bits = chain_bits[chain, half] & waiting[half]
+                while bits:
+                    totals[64 * half + lowest_bit(bits)] -= drop
+                    bits &= bits - 1
     return inserted
 
 
@@ -79,10 +89,12 @@ def spell(const uint8_t[::1] ids, const int64_t[::1] starts, const int64_t[::1] 
 
 
 cdef inline void as_bits(const uint8_t* ids, Py_ssize_t count, uint64_t* bits) noexcept:
+    cdef uint64_t low = 0, high = 0
     cdef Py_ssize_t at
-    bits[0] = bits[1] = 0
     for at in range(count):
-        bits[ids[at] // 64] |= <uint64_t>1 << ids[at] % 64
+        low |= <uint64_t>(ids[at] < 64) << ids[at] % 64
+        high |= <uint64_t>(ids[at] >= 64) << ids[at] % 64
+    bits[0], bits[1] = low, high
 
 
 def meetings(const uint8_t[::1] spellings, const uint32_t[::1] offsets, int size):

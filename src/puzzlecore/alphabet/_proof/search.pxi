@@ -99,6 +99,7 @@ cdef int64_t walk(Tree* tree, uint8_t* path, Query query) noexcept nogil:
 cdef class Search:
     """One thread's place in the tree. It keeps its open nodes from one call to the next."""
 
+    cdef readonly int64_t first_bound  # On every order. It is quick, and not tight.
     cdef Tree tree
     cdef Score scale, total
     cdef int64_t bonus  # The tree's scores have it, and the caller's do not.
@@ -124,8 +125,8 @@ cdef class Search:
         self.tree.bound.block_spokes = &block_spokes[0] if len(block_spokes) else NULL
         self.allocate(plan)
         self.enqueue(plan.offsets, plan.weights)
-        with nogil:
-            try_to_open(&self.tree, self.total, 0)
+        # No order has what is asked for here, so this takes one pass and opens nothing.
+        self.first_bound = self.unscaled(try_to_open(&self.tree, self.total, self.total + 1))
 
     cdef void* zeros(self, size_t count, size_t item_size) except NULL:
         cdef uint8_t[::1] block = np.zeros(count * item_size + CACHE_LINE, np.uint8)
@@ -188,12 +189,17 @@ cdef class Search:
     cdef int64_t unscaled(self, int64_t score) noexcept:
         return score // self.scale - self.bonus
 
+    cdef void open_root(self) noexcept nogil:
+        if self.tree.open_levels == 0:
+            try_to_open(&self.tree, self.total, 0)
+
     def child_bounds(self, bytes path):
         """The bound of each child of the node that these gaps lead to."""
         cdef int depth, gap
         for depth, gap in enumerate(path):
             if gap > depth or depth + 1 >= self.tree.size:
                 raise ValueError("no node has this path")
+        self.open_root()
         for depth, gap in enumerate(path):
             enter_child(&self.tree, depth, gap, 0)
         cdef Level* level = self.tree.levels + len(path)
@@ -225,5 +231,6 @@ cdef class Search:
         if last_tie is not None:
             query.last_tie = last_tie
         with nogil:
+            self.open_root()
             result = walk(&self.tree, &path[0], query)
         return result if result < 0 else self.unscaled(result)

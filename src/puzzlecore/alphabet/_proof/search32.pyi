@@ -1,6 +1,7 @@
 from puzzlecore.alphabet._proof.plan import Plan
 
 class Search:
+    first_bound: int
     def __init__(self, plan: Plan, parts: int = ...) -> None: ...
     def child_bounds(self, path: bytes) -> list[int]: ...
     def advance(
