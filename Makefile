@@ -8,7 +8,7 @@ KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxi' -o -name '*.pxd')
 HEADERS := $(shell find src -name '*.h')
 BUILT := $(VENV)/built
 
-.PHONY: help demo build test lint format bench wheel sanitize test-avx512 test-neon fuzz clean
+.PHONY: help demo build test test-slow lint format bench wheel sanitize test-avx512 test-neon fuzz clean
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -21,6 +21,9 @@ build: $(BUILT) ## Compile the kernels that changed
 
 test: build $(VENV)/has-test ## Run the tests
 	$(PYTEST) --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+
+test-slow: build $(VENV)/has-test ## Check the colour split at large n, in about ten minutes
+	$(PYTEST) --numprocesses auto -m slow --timeout 0 $(ARGS)
 
 lint: build $(VENV)/has-test $(VENV)/has-lint ## Run ruff, cython-lint and mypy
 	$(VENV)/bin/ruff check .

@@ -1,10 +1,13 @@
 """Known results, and ways to run the command line as a user does."""
 
 import os
+import random
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+from puzzlecore import queens
 
 COMMAND = [sys.executable, "-m", "puzzlecore"]
 
@@ -13,7 +16,7 @@ PUZZLE_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 # A000170 and A002562 of the OEIS, from n = 0.
 COUNTS = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512]
-COUNTS += [95815104, 666090624, 4968057848, 39029188884]
+COUNTS += [95815104, 666090624, 4968057848, 39029188884, 314666222712]
 UNIQUE_COUNTS = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752, 285053, 1846955]
 UNIQUE_COUNTS += [11977939]
 
@@ -52,3 +55,9 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.01)
+
+
+def partly_solved(n, open_rows, seed):
+    """Fixed queens from a real solution."""
+    board = queens.solve(n, rng=seed)
+    return [(row, board[row]) for row in random.Random(seed).sample(range(n), n - open_rows)]

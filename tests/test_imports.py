@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "src" / "puzzlecore"
-BASICS = {"_arguments", "_errors", "_public"}
+BASICS = {"_arguments", "_errors", "_public", "_seeds"}
 MAY_IMPORT = {
     "__init__": {"_errors"},
     "__main__": {"_cli"},
@@ -24,6 +24,7 @@ MAY_IMPORT = {
     "_arguments": set(),
     "_errors": set(),
     "_public": set(),
+    "_seeds": {"_arguments"},
 }
 SOURCES = [
     path for path in PACKAGE.rglob("*.p*") if re.fullmatch(r"\.p(y[ix]?|x[id])", path.suffix)

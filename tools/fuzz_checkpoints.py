@@ -25,13 +25,14 @@ with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore._cli.mer
     from puzzlecore.alphabet._anneal import checked_request, plan_anneal
     from puzzlecore.alphabet._keep import rules_of
     from puzzlecore.alphabet._proof.job import ProveJob
-    from puzzlecore.queens._counting.count import plan_count
+    from puzzlecore.queens._counting.job import CountJob
+    from puzzlecore.queens._counting.question import Question
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "run" / "checkpoints"
 WORDS = Words.read(FIXTURES / "words.txt")
 REQUEST = checked_request("reinsert", 6, 60_000, None, None, 1, Options())
 JOBS = {
-    "1-count-even": plan_count(16, (), (), False, "join", Options()),
+    "1-count-even": CountJob(Question(16, [], []), "join"),
     "1-anneal": plan_anneal(WORDS, REQUEST, None, Options()),
     "1-prove": ProveJob(rules_of(WORDS), all_orders=True),
 }

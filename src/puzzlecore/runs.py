@@ -30,9 +30,15 @@ class _Kind(NamedTuple):
 _KINDS = [
     _Kind(
         "count",
-        ("join-1", "backtrack-1"),
-        job="puzzlecore.queens._counting.count:CountJob",
-        result="puzzlecore.queens._counting.count:count_of",
+        ("colours-1", "join-1", "backtrack-1", "turned-1"),
+        job="puzzlecore.queens._counting.job:CountJob",
+        result="puzzlecore.queens._counting.job:count_of",
+    ),
+    _Kind(
+        "squares",
+        ("colours-1", "backtrack-1"),
+        job="puzzlecore.queens._counting.squares:SquaresJob",
+        result="puzzlecore.queens._counting.squares:array_of",
     ),
     _Kind(
         "anneal",

@@ -30,6 +30,13 @@ RELEASED = {
         lambda **run: queens.count(16, fixed=[(0, 5)], blocked=[(9, 9)], method="join", **run),
         None,
     ),
+    "1-count-colours-even": (lambda **run: queens.count(16, unique=True, **run), UNIQUE_COUNTS[16]),
+    "1-count-colours-odd": (lambda **run: queens.count(15, **run), COUNTS[15]),
+    "1-count-colours-constrained": (
+        lambda **run: queens.count(15, fixed=[(0, 5)], blocked=[(9, 9)], method="colours", **run),
+        None,
+    ),
+    "1-count-turned": (lambda **run: queens.count(17, symmetry="half-turn", **run), 8152),
     "1-anneal": (anneal_fixture, None),
     "1-anneal-classic": (classic_fixture, None),
     "1-prove": (lambda **run: alphabet.prove(WORDS, all_orders=True, **run), None),
@@ -47,6 +54,13 @@ def test_half_done_checkpoints_of_every_release_resume(tmp_path, name):
     result = call(checkpoint=path)
     assert result == (expected or call())
     assert runs.merge([path]) == result
+
+
+@pytest.mark.parametrize(("name", "n"), [("1-squares-colours", 13), ("1-squares-backtrack", 13)])
+def test_half_done_counts_of_squares_resume(tmp_path, name, n):
+    path = shutil.copy(FIXTURES / f"{name}.ckpt", tmp_path)
+    assert 0 < runs.status(path).done < runs.status(path).units
+    assert (queens.square_counts(n, checkpoint=path) == queens.square_counts(n)).all()
 
 
 def test_every_scheme_has_a_fixture():

@@ -23,7 +23,7 @@ _GROUPS = {
     "queens": (
         "count, list and solve N-queens boards",
         "queens count 12",
-        ["queens_count", "queens_boards"],
+        ["queens_count", "queens_squares", "queens_boards"],
     ),
     "alphabet": (
         "find the order of the letters that keeps the most words",
@@ -88,7 +88,7 @@ def _status_of(argv: Sequence[str] | None) -> int:
         if isinstance(error, BrokenPipeError) and not error.filename and args and args.streams:
             return DONE
         return _failure(error)
-    except (ValueError, ImportError) as error:
+    except (ValueError, ImportError, ArithmeticError) as error:
         complain(str(error))
     return BAD_INPUT
 

@@ -65,30 +65,6 @@ def number(text: str) -> float:
         raise argparse.ArgumentTypeError(f"{quoted(text)} is not a number") from None
 
 
-def _square(text: str) -> tuple[int, int]:
-    try:
-        row, column = map(int, text.split(","))
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{quoted(text)} is not ROW,COLUMN, such as 0,3") from None
-    return row, column
-
-
-def add_constraints(parser: Parser) -> None:
-    for flag, name, meaning in [
-        ("--fix", "fixed", "a queen stands here"),
-        ("--block", "blocked", "no queen stands here"),
-    ]:
-        parser.add_argument(
-            flag,
-            dest=name,
-            type=_square,
-            action="append",
-            default=[],
-            metavar="R,C",
-            help=f"{meaning}; from 0, and may be repeated",
-        )
-
-
 def add_seed(parser: Parser) -> None:
     parser.add_argument("--seed", type=integer, help="repeat a run exactly")
 

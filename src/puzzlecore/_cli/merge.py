@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # For each kind of job, the module of the command that prints its result.
 _KINDS = {
     "count": "queens_count",
+    "squares": "queens_squares",
     "anneal": "alphabet_anneal",
     "prove": "alphabet_prove",
 }

@@ -5,11 +5,22 @@ from typing import TYPE_CHECKING
 
 from puzzlecore.queens._counting.count import count
 
-__all__ = ["Board", "Estimate", "Solutions", "count", "estimate", "solutions", "solve", "trace"]
+__all__ = [
+    "Board",
+    "Estimate",
+    "Solutions",
+    "count",
+    "estimate",
+    "solutions",
+    "solve",
+    "square_counts",
+    "trace",
+]
 
 if TYPE_CHECKING:
     from puzzlecore.queens._board import Board
     from puzzlecore.queens._counting.estimate import estimate
+    from puzzlecore.queens._counting.squares import square_counts
     from puzzlecore.queens._estimate import Estimate
     from puzzlecore.queens._search.solutions import Solutions, solutions, trace
     from puzzlecore.queens._search.solve import solve
@@ -19,6 +30,7 @@ else:
         "Board": "_board",
         "Estimate": "_estimate",
         "estimate": "_counting.estimate",
+        "square_counts": "_counting.squares",
         "Solutions": "_search.solutions",
         "solutions": "_search.solutions",
         "trace": "_search.solutions",

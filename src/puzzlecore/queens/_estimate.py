@@ -8,27 +8,30 @@ from puzzlecore._public import public
 @public
 @dataclass(frozen=True)
 class Estimate:
-    """What `estimate` found. With too little to go on, its three figures are None.
+    """What `estimate` found. With too little to go on, its four figures are None.
 
     Attributes
     ----------
     count : int or None
     count_error : float or None
-        The standard error of `count`. It is 0 if the sample took in every unit.
+        The standard error of `count`. It is 0 if the sample took in every piece.
     cpu_seconds : float or None
         What the whole count would take, summed over all workers, on CPUs like this one.
     units : int
-        The size of the sample.
+        How many pieces the sample has.
+    cpu_seconds_error : float or None
+        The standard error of `cpu_seconds`, from the sampling alone.
     """
 
     count: int | None
     count_error: float | None
     cpu_seconds: float | None
     units: int
+    cpu_seconds_error: float | None = None
 
     def __repr__(self) -> str:
         if self.count is None:
-            return f"<Estimate: too little to go on in {self.units} units; raise time_limit>"
+            return f"<Estimate: too little to go on in a sample of {self.units}; raise time_limit>"
         return (
             f"Estimate(count={self.count}, count_error={self.count_error:.2g}, "
             f"cpu_seconds={self.cpu_seconds:.3g})"

@@ -1,5 +1,14 @@
 """The same methods in plain Python: to read, to test against and to time against."""
 
-from puzzlecore.reference import annealing, boards, counting, proof, solving, teaching, words
+from puzzlecore.reference import (
+    annealing,
+    boards,
+    colours,
+    counting,
+    proof,
+    solving,
+    teaching,
+    words,
+)
 
-__all__ = ["annealing", "boards", "counting", "proof", "solving", "teaching", "words"]
+__all__ = ["annealing", "boards", "colours", "counting", "proof", "solving", "teaching", "words"]

@@ -1,33 +1,50 @@
-"""Estimate a count, and what it would cost, from a random sample of its units."""
+"""Estimate a count, and what it would cost, from a random sample of its pieces."""
 
+import hashlib
 import math
+import threading
 import time
+from collections.abc import Iterator, Sequence
 
 from puzzlecore._arguments import non_negative
 from puzzlecore._run import Options, run
+from puzzlecore._run.cpus import default_workers, usable_cpus
 from puzzlecore._run.job import Job, Json, Outcome, Turn
 from puzzlecore._seeds import Rng, seed_of
-from puzzlecore.queens._counting.count import CountJob, plan_count
+from puzzlecore.queens._constraints import Squares
+from puzzlecore.queens._counting.count import Method
+from puzzlecore.queens._counting.job import CountJob, count_of, divisor_of
+from puzzlecore.queens._counting.numbering import Units
+from puzzlecore.queens._counting.question import Question
 from puzzlecore.queens._estimate import Estimate
 
-FEWEST_UNITS = 10  # With fewer that hold solutions, the standard error is itself a guess.
+FEWEST_PIECES = 10  # With fewer that hold solutions, the standard error is itself a guess.
+GRACE_SECONDS = 1.0  # This, and half the time limit, is how long the last pieces may run on.
 
 
 def estimate(
-    n: int, *, time_limit: float = 5, workers: int | None = None, rng: Rng = None
+    n: int,
+    *,
+    fixed: Squares = (),
+    blocked: Squares = (),
+    method: Method = "auto",
+    time_limit: float = 5,
+    workers: int | None = None,
+    rng: Rng = None,
 ) -> Estimate:
-    """Estimate `count(n)` and its CPU time, by counting units drawn at random.
+    """Estimate what `count` would return, and its CPU time, by counting pieces drawn at random.
 
     Parameters
     ----------
-    n : int
-        From 0 to 32.
+    n, fixed, blocked, method
+        As for `count`.
     time_limit : float
-        Seconds to sample for. From n = 26 on, a useful sample takes minutes or more.
+        Seconds to draw pieces for. Those that are under way then are finished, since they tend to
+        be the large ones. From n = 28 on, a useful sample takes a minute.
     workers : int, optional
         Threads to use. By default, all there are.
     rng : int or numpy.random.Generator, optional
-        Decides which units are drawn. How many depends on the machine.
+        Decides which pieces are drawn. How many depends on the machine.
 
     Examples
     --------
@@ -36,58 +53,85 @@ def estimate(
     (724, 0.0)
     """
     seconds = non_negative("the time limit", time_limit)
-    options = Options.checked(workers=workers, time_limit=seconds)
-    whole = plan_count(n, (), (), False, "auto", options)
-    sample = _Sample(whole, seed_of(rng))
-    size, with_solutions, total, squares = run(sample, options).tally
-    if size == whole.units:
-        return Estimate(total, 0.0, sum(sample.cpu_seconds), size)
-    if with_solutions < FEWEST_UNITS:
-        return Estimate(None, None, None, size)
-    variance = (size * squares - total**2) / (size * (size - 1))
+    options = Options.checked(workers=workers, time_limit=1.5 * seconds + GRACE_SECONDS)
+    question = Question.checked(n, fixed, blocked)
+    whole = CountJob(question, question.method(method, options))
+    (units,) = whole.stretches
+    threads = min(options.workers or default_workers(units.worker_bytes), usable_cpus())
+    sample = _Sample(units, seed_of(rng), seconds, threads)
+    run(sample, options._replace(workers=threads))
+
+    counts, times = sample.counts, [units.time_against_pieces() * t for t in sample.cpu_seconds]
+    if len(counts) == units.pieces:
+        return Estimate(
+            count_of(whole.parameters(), sum(counts)), 0.0, sum(times), len(counts), 0.0
+        )
+    if sample.cut_short or sum(map(bool, counts)) < FEWEST_PIECES:
+        return Estimate(None, None, None, len(counts))
+    divisor = divisor_of(whole.parameters())
     return Estimate(
-        count=total * whole.units // size,
-        count_error=math.sqrt(variance * whole.units * (whole.units - size) / size),
-        cpu_seconds=sum(sample.cpu_seconds) * whole.units / size,
-        units=size,
+        count=sum(counts) * units.pieces // (len(counts) * divisor),
+        count_error=_error_of_total(counts, units.pieces) / divisor,
+        cpu_seconds=sum(times) * units.pieces / len(times),
+        units=len(counts),
+        cpu_seconds_error=_error_of_total(times, units.pieces),
     )
 
 
+def _error_of_total(sample: Sequence[float], population: int) -> float:
+    size = len(sample)
+    mean = sum(sample) / size
+    variance = sum((value - mean) ** 2 for value in sample) / (size - 1)
+    return math.sqrt(variance * population * (population - size) / size)
+
+
+def _in_random_order(size: int, seed: int) -> Iterator[int]:
+    """Fisher and Yates's shuffle, one step at a time."""
+    moved: dict[int, int] = {}
+    for at in range(size):
+        digest = hashlib.blake2b(f"{seed:x} {at}".encode(), digest_size=16).digest()
+        other = at + int.from_bytes(digest) % (size - at)
+        yield moved.get(other, other)
+        moved[other] = moved.pop(at, at)
+
+
 class _Sample(Job):
-    """The count's shuffled units, from a random one on. It runs in this process alone."""
+    """Each unit is a thread that draws pieces until time is up. It runs in this process alone."""
 
     kind = "estimate"
 
-    def __init__(self, whole: CountJob, seed: int) -> None:
-        import random
-
-        self._whole = whole
-        self._first = random.Random(seed).randrange(max(1, whole.units))
-        self.units = whole.units
-        # Time on a unit that is cut off counts too, or the long units would be under-represented.
+    def __init__(self, units: Units, seed: int, seconds: float, threads: int) -> None:
+        self._whole, self.units = units, threads
+        self._pieces = _in_random_order(units.pieces, seed)
+        self._lock = threading.Lock()
+        self._deadline = time.monotonic() + seconds
+        self.counts: list[int] = []
         self.cpu_seconds: list[float] = []
+        self.cut_short = False  # A sample without its slowest pieces would be too low.
 
     def parameters(self) -> dict[str, Json]:
-        return self._whole.parameters()
+        return {}
 
     def work(self, units: range, turn: Turn) -> Outcome:
         self._whole.prepare()  # It happens once, so its time must not be scaled up.
-        started, deadline = time.thread_time(), time.monotonic() + turn.seconds
-        tally = self.empty()
-        for unit in units:
-            found = self._whole.count_units([self._first + unit], turn.stop)
+        while time.monotonic() < self._deadline and not turn.stop[0]:
+            with self._lock:
+                piece = next(self._pieces, None)
+            if piece is None:
+                break
+            started = time.thread_time()
+            found = self._whole.count_piece(piece, turn.stop)
             if turn.stop[0]:
-                break
-            tally = self.combine(tally, [1, found > 0, found, found**2])
-            if time.monotonic() >= deadline:
-                break
-        self.cpu_seconds.append(time.thread_time() - started)
-        return Outcome(tally[0], tally)
+                self.cut_short = True
+            else:
+                self.cpu_seconds.append(time.thread_time() - started)
+                self.counts.append(found)
+        return Outcome(len(units), None)
 
     @staticmethod
-    def empty() -> list[int]:
-        return [0, 0, 0, 0]
+    def empty() -> None:
+        return None
 
     @staticmethod
-    def combine(first: list[int], second: list[int]) -> list[int]:
-        return [a + b for a, b in zip(first, second, strict=True)]
+    def combine(first: None, second: None) -> None:
+        return None

@@ -3,9 +3,9 @@
 Each queen brings its images along, so these searches are tiny beside a full count.
 """
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
-from puzzlecore._simd.bits cimport low_bits, lowest_bit
+from puzzlecore._simd.bits cimport lowest_bit
 from puzzlecore._simd.stop cimport stop_requested
 
 cdef struct Taken:
@@ -17,12 +17,14 @@ cdef struct Taken:
 cdef struct Search:
     int n
     int images
-    uint64_t first_rows[2]  # The columns that rows 0 and 1 allow.
+    uint32_t allowed[32]
     const char* stop
 
 
-cdef inline uint64_t open_columns(Taken* taken, int n, int row) noexcept nogil:
-    return low_bits(n) & ~(taken.columns | taken.falling >> (n - 1 - row) | taken.rising >> row)
+cdef inline uint64_t open_columns(Search* search, Taken* taken, int row) noexcept nogil:
+    return search.allowed[row] & ~(
+        taken.columns | taken.falling >> (search.n - 1 - row) | taken.rising >> row
+    )
 
 
 cdef inline bint place_with_images(
@@ -30,9 +32,7 @@ cdef inline bint place_with_images(
 ) noexcept nogil:
     cdef int _image, last = search.n - 1
     for _image in range(1 if 2 * row == last == 2 * column else search.images):
-        if taken.rows >> row & 1 or not open_columns(taken, search.n, row) >> column & 1:
-            return False
-        if row < 2 and not search.first_rows[row] >> column & 1:
+        if taken.rows >> row & 1 or not open_columns(search, taken, row) >> column & 1:
             return False
         taken.rows |= <uint64_t>1 << row
         taken.columns |= <uint64_t>1 << column
@@ -49,7 +49,7 @@ cdef uint64_t completions(Search* search, Taken* taken) noexcept nogil:
     cdef int row = lowest_bit(~taken.rows)
     if row == search.n:
         return 1
-    cdef uint64_t found = 0, untried = open_columns(taken, search.n, row)
+    cdef uint64_t found = 0, untried = open_columns(search, taken, row)
     cdef Taken child
     while untried and not stop_requested(search.stop):
         child = taken[0]
@@ -59,13 +59,13 @@ cdef uint64_t completions(Search* search, Taken* taken) noexcept nogil:
     return found
 
 
-def count(int n, int images, int first, int second, bytearray stop):
-    """Those whose queens come in sets of 2 or 4 images, with these columns in rows 0 and 1."""
+def count(list allowed, int images, bytearray stop):
+    """Those whose queens come in sets of 2 or 4 images. Meaningless once `stop` is set."""
     cdef Search search
     cdef Taken taken = Taken(0, 0, 0, 0)
     cdef uint64_t found
-    search.n, search.images, search.stop = n, images, stop
-    search.first_rows[0], search.first_rows[1] = <uint64_t>1 << first, <uint64_t>1 << second
+    search.n, search.images, search.stop = len(allowed), images, stop
+    search.allowed = allowed + [0] * (32 - len(allowed))
     with nogil:
         found = completions(&search, &taken)
     return found

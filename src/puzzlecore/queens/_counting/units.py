@@ -1,15 +1,16 @@
-"""The families of units that make up a count. Checkpoints rely on how they are numbered."""
+"""The units of backtracking, of the join and of the turns. Checkpoints rely on their numbers."""
 
 import math
 import operator
 from _thread import allocate_lock  # Importing threading takes longer than a small count.
 from functools import cache, partial, reduce
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from puzzlecore._simd import kernel
 from puzzlecore.queens._constraints import allowed_columns
-from puzzlecore.queens._counting import symmetric as _symmetric
+from puzzlecore.queens._counting import symmetric
+from puzzlecore.queens._counting.numbering import Family, Pool
 
 if TYPE_CHECKING:
     from puzzlecore.queens._counting import backtrack as _backtrack
@@ -22,20 +23,12 @@ SIGNATURE_BITS = 63  # A word, less a sign bit for comparing.
 SMALLEST_JOIN = 4  # Each half has two strips or more.
 
 
-class Family(Protocol):
-    size: int
-
-    def count(self, units: list[int], stop: bytearray) -> int:
-        """What the units add to the total. Meaningless once `stop` is set."""
-
-
-class Prefixes:
+class Prefixes(Family):
     """Backtracking. A unit is a legal placement of the first few rows, in lexicographic order."""
 
     def __init__(self, allowed: list[int], mirror: bool) -> None:
         n = len(allowed)
-        open_rows = sum(mask.bit_count() > 1 for mask in allowed)
-        enough = 1 if open_rows <= 12 else 1 << min(open_rows - 6, 14)
+        enough = fewest_prefixes(allowed)
         self._allowed = allowed
         self._weight = 2 if mirror and n >= 4 else 1
         # Two rows tell any board from its mirror image, and one does if n is even.
@@ -55,33 +48,46 @@ class Prefixes:
                     attacks = columns | queen, (left | queen) << 1, (right | queen) >> 1
                     longer.append(((*prefix, queen.bit_length() - 1), *attacks))
             prefixes = longer
-        self._prefixes = [prefix for prefix, *_ in prefixes]
+        self.prefixes = [prefix for prefix, *_ in prefixes]
         self.size = len(prefixes)
 
     def count(self, units: list[int], stop: bytearray) -> int:
         if len(self._allowed) < 2:
             return len(units)
-        prefixes = [self._prefixes[unit] for unit in units]
+        prefixes = [self.prefixes[unit] for unit in units]
         return self._weight * _backtrack.completions(self._allowed, prefixes, stop)
 
 
-class Turned:
-    """Solutions that a turn leaves unchanged. A unit is the columns of the first two rows."""
+def fewest_prefixes(allowed: list[int]) -> int:
+    open_rows = sum(mask.bit_count() > 1 for mask in allowed)
+    return 1 if open_rows <= 12 else 1 << min(open_rows - 6, 14)
 
-    def __init__(self, n: int, images: int, weight: int) -> None:
-        self._n, self._images, self._weight = n, images, weight
-        self.size = n * n
+
+class Turned(Family):
+    """Solutions that a turn leaves unchanged. A unit is the columns of the first rows, base n."""
+
+    def __init__(
+        self, allowed: list[int], images: int, rows: int, mirror: bool, weight: int = 1
+    ) -> None:
+        self._allowed, self._images, self._rows, self._mirror = allowed, images, rows, mirror
+        self._weight = 2 * weight if mirror else weight
+        self.size = len(allowed) ** rows
 
     def count(self, units: list[int], stop: bytearray) -> int:
-        n, found = self._n, 0
+        n, found = len(self._allowed), 0
         for unit in units:
-            first, second = divmod(unit, n)
-            if 2 * first < n - 1:  # The centre column holds the centre queen, or none would fit.
-                found += 2 * _symmetric.count(n, self._images, first, second, stop)
+            # No first queen is its own mirror image: that column holds the centre queen.
+            if self._mirror and 2 * (unit // n ** (self._rows - 1)) >= n - 1:
+                continue
+            allowed = self._allowed.copy()
+            for row in reversed(range(self._rows)):
+                unit, column = divmod(unit, n)
+                allowed[row] &= 1 << column
+            found += symmetric.count(allowed, self._images, stop)
         return self._weight * found
 
 
-class ColumnSets:
+class ColumnSets(Family):
     """The join. A unit is the bottom half's set of columns, in ascending order of masks."""
 
     def __init__(
@@ -104,7 +110,9 @@ class ColumnSets:
         self.size = math.comb(self._either.bit_count(), n // 2 - self._bottom_only.bit_count())
         self._lock = allocate_lock()
         self._tables: _join.Tables | None = None
-        self._idle: list[_join.Counter] = []
+        self._counters = Pool(lambda: _join.Counter(self.tables(), LONGEST_LIST))
+        # A list has at most one signature for each order of a half's columns.
+        self.worker_bytes = 3 * 8 * min(LONGEST_LIST, math.factorial((n + 1) // 2))
 
     def tables(self) -> "_join.Tables":
         with self._lock:
@@ -122,13 +130,13 @@ class ColumnSets:
             return self._tables
 
     def count(self, units: list[int], stop: bytearray) -> int:
-        try:
-            counter = self._idle.pop()
-        except IndexError:
-            counter = _join.Counter(self.tables(), LONGEST_LIST)
-        found = counter.count(units, stop)
-        self._idle.append(counter)
-        return self._weight * found
+        return self._weight * self._counters.use(lambda counter: counter.count(units, stop))
+
+    def prepare(self) -> None:
+        self.tables()
+
+    def release(self) -> None:
+        self._counters.release()
 
 
 # Rows in each strip, by the rows in a half. Long strips make listing quick, and tables large.
@@ -144,11 +152,14 @@ _STRIP_ROWS = {
 }
 
 
+def strip_lengths(rows: int) -> tuple[int, ...]:
+    return _STRIP_ROWS.get(rows, ((rows + 1) // 2, rows // 2))
+
+
 def _strips(rows: list[int], pattern_rows: int) -> list[tuple[tuple[int, ...], int, bool]]:
-    lengths = _STRIP_ROWS.get(len(rows), ((len(rows) + 1) // 2, len(rows) // 2))
     return [
         (tuple(rows[start:stop]), max(0, pattern_rows - start), start == 0)
-        for start, stop in pairwise(accumulate(lengths, initial=0))
+        for start, stop in pairwise(accumulate(strip_lengths(len(rows)), initial=0))
     ]
 
 

@@ -1,0 +1,1 @@
+"""The colour split: count the white and the black squares apart, and multiply."""

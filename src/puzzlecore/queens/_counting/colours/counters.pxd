@@ -1,0 +1,88 @@
+# The counters that a search adds its placements to.
+#
+# Narrow ones suit the cache. Their sum shows whether one has overflowed, and the search is then run
+# again with wider ones.
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+cdef enum:
+    COUNTERS = 1 << 15
+    GROUP = 8  # Cells in one turn of a loop.
+    CELL_BITS = 22  # With no cell above this, the weighted product of two tables fits in a word.
+
+ctypedef fused Count:
+    uint8_t
+    uint16_t
+    uint32_t
+
+cdef struct Counters:
+    uint32_t counts[COUNTERS]  # All zero between searches.
+    int width  # In bytes.
+
+
+cdef inline void add_placements(Counters* counters, const uint16_t* at, int size) noexcept nogil:
+    if counters.width == 1:
+        add_one_to_each(<uint8_t*>counters.counts, at, size)
+    elif counters.width == 2:
+        add_one_to_each(<uint16_t*>counters.counts, at, size)
+    else:
+        add_one_to_each(<uint32_t*>counters.counts, at, size)
+
+
+cdef inline void add_one_to_each(Count* counts, const uint16_t* at, int size) noexcept nogil:
+    cdef const uint16_t* end = at + size
+    cdef Py_ssize_t i
+    while at + GROUP <= end:
+        for i in range(GROUP):
+            counts[at[i]] += 1
+        at += GROUP
+    for i in range(end - at):
+        counts[at[i]] += 1
+
+
+cdef inline void copy_to_table(
+    const Counters* counters, int first, const uint16_t* counter_of, uint32_t* table, int cells
+) noexcept nogil:
+    """It may run on to the end of a group of cells."""
+    if counters.width == 1:
+        gather(<const uint8_t*>counters.counts + first, counter_of, table, cells)
+    elif counters.width == 2:
+        gather(<const uint16_t*>counters.counts + first, counter_of, table, cells)
+    else:
+        gather(<const uint32_t*>counters.counts + first, counter_of, table, cells)
+
+
+cdef inline void gather(
+    const Count* counts, const uint16_t* counter_of, uint32_t* table, Py_ssize_t cells
+) noexcept nogil:
+    cdef Py_ssize_t i, at = 0
+    while at < cells:
+        for i in range(GROUP):
+            table[at + i] = counts[counter_of[at + i]]
+        at += GROUP
+
+
+cdef inline uint64_t take_sum(
+    Counters* counters, int first, uint32_t size, uint64_t most
+) noexcept nogil:
+    """Clear some counters. Their sum, which is at `most` this, falls short if any overflowed."""
+    if counters.width == 1:
+        return sum_and_clear(<uint8_t*>counters.counts + first, size, most)
+    if counters.width == 2:
+        return sum_and_clear(<uint16_t*>counters.counts + first, size, most)
+    return sum_and_clear(<uint32_t*>counters.counts + first, size, most)
+
+
+cdef inline uint64_t sum_and_clear(Count* counts, size_t size, uint64_t most) noexcept nogil:
+    cdef uint16_t narrow = 0  # Far quicker, where it is wide enough.
+    cdef uint64_t wide = 0
+    cdef size_t i
+    if most <= 0xFFFF:
+        for i in range(size):
+            narrow += counts[i]
+    else:
+        for i in range(size):
+            wide += counts[i] & (1 << CELL_BITS) - 1
+    memset(counts, 0, size * sizeof(Count))
+    return wide + narrow

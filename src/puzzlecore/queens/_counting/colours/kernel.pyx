@@ -1,0 +1,312 @@
+"""Count the units of the colour split: fill both colours' tables, and multiply them.
+
+The boards of a unit are a grid: its windows of rows by its chains of columns. Neighbours in the
+grid share a colour's table, or most of it, so few tables are filled afresh.
+"""
+
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memset
+
+from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
+from puzzlecore._simd.shorts cimport prepare_shorts
+from puzzlecore._simd.stop cimport stop_requested
+from puzzlecore.queens._counting.colours.counters cimport COUNTERS, GROUP
+from puzzlecore.queens._counting.colours.inner cimport SLOT_BITS
+from puzzlecore.queens._counting.colours.labels cimport (
+    EVEN_ROWS, MOST_N, Labelling, every_other, labels_at, set_labelling, slid, white_rows,
+    windows_of,
+)
+from puzzlecore.queens._counting.colours.outer cimport OUTER_ROOM
+from puzzlecore.queens._counting.colours.rows cimport Rows, order_rows
+from puzzlecore.queens._counting.colours.squares cimport Weighing, weigh
+from puzzlecore.queens._counting.colours.tables cimport (
+    MOST_BOARDS, MOST_ROOTS, SLOT_BOARDS, Colour, Filler, add_board, clear_batch, fill,
+)
+
+prepare_shorts()
+
+cdef enum:
+    BATCH_CELLS = 1 << 15  # More fills the vectors better, fewer stays in the cache.
+    LONE_COLUMNS = 12  # From so many inner columns, one slot keeps a search busy, in less cache.
+    CACHE_LINE = 64
+
+# These two are as in plan.py.
+cdef struct Board:
+    int white
+    int black
+    int shift
+    int weight
+
+cdef struct Chain:
+    int key
+    int cells_below
+    int cells_counted
+    int first_board
+    int boards
+
+# The two tables of one board, and what their cells count for.
+cdef struct Product:
+    Board board
+    const uint32_t* white
+    const uint32_t* black
+    int cells_below
+    int cells_counted
+    int weight_below
+    int weight_tied
+
+cdef struct Room:
+    Filler filler
+    Colour white
+    Colour black
+    Product products[MOST_BOARDS]
+    Weighing weighing
+    uint64_t weights[2 * COUNTERS]
+    uint32_t allowed[MOST_N]
+
+
+cdef void fill_tables(
+    Filler* filler, Colour* colour, uint32_t rows, uint32_t labels
+) noexcept nogil:
+    fill(filler, colour, rows, labels)  # The one copy of all that is inlined below it.
+
+
+cdef inline uint64_t dot(const uint32_t* white, const uint32_t* black, int cells) noexcept nogil:
+    cdef uint64_t total = 0
+    cdef Py_ssize_t i
+    for i in range(cells):
+        total += <uint64_t>white[i] * black[i]
+    return total
+
+
+cdef class Counter:
+    """One worker's memory. Unit `rank * parts + part` is those labels, with those chains.
+
+    Tests limit the counters' bytes and the kept roots, to take small boards the way of large ones.
+    """
+
+    cdef void* memory
+    cdef Room* room
+    cdef Labelling labelling
+    cdef const uint16_t[::1] keys, cells
+    cdef const int[::1] first_cell, first_chain, chains, boards
+    cdef int n, parts, full_weight, products, first_window, last_window
+    cdef bint symmetric, weighs_squares
+    cdef uint64_t total_low, total_high
+
+    def __cinit__(self, plan, int parts, int narrowest=1, int widest=4, int most_roots=MOST_ROOTS):
+        self.memory = calloc(1, sizeof(Room) + CACHE_LINE)
+        if not self.memory:
+            raise MemoryError("no memory for the tables of the colour split")
+        self.room = <Room*>((<size_t>self.memory | CACHE_LINE - 1) + 1)
+        self.n, self.parts = plan.n, parts
+        self.symmetric, self.full_weight = plan.symmetric, plan.full_weight
+        self.keys, self.cells, self.first_cell = plan.keys, plan.cells, plan.first_cell
+        self.chains, self.first_chain, self.boards = plan.chains, plan.first_chain, plan.boards
+        set_labelling(&self.labelling, self.n, plan.forced, plan.free)
+        self.room.filler.widest, self.room.filler.counters.width = widest, narrowest
+        self.room.filler.most_roots = max(2 * OUTER_ROOM, min(most_roots, MOST_ROOTS))
+        self.set_rows(plan.allowed)
+        self.set_columns()
+
+    def __dealloc__(self):
+        free(self.memory)
+
+    cdef int set_rows(self, list allowed) except -1:
+        cdef Filler* filler = &self.room.filler
+        cdef int row
+        for row in range(self.n):
+            self.room.allowed[row] = allowed[row]
+            # The columns of a chain's boards run past those of one board.
+            filler.outer_allowed[row] = 0x1FFFF if self.symmetric else every_other(allowed[row])
+            filler.inner_allowed[row] = 0xFFFF if self.symmetric else every_other(allowed[row] >> 1)
+        return 0
+
+    cdef void set_columns(self) noexcept:
+        cdef Filler* filler = &self.room.filler
+        cdef int board, at, columns = self.n // 2
+        cdef uint32_t white, black
+        filler.most_boards = min(<int>SLOT_BOARDS, 17 - columns) if self.symmetric else 1
+        filler.inner.columns, filler.inner.cell_bits = columns, columns + filler.most_boards - 1
+        filler.together = 1
+        if columns < LONE_COLUMNS or not self.symmetric:
+            filler.together <<= min(16 - filler.inner.cell_bits, <int>SLOT_BITS)
+        for at in range(self.cells.shape[0]):
+            white, black = self.cells[at], self.cells[at] ^ low_bits(columns)
+            for board in range(filler.most_boards):
+                self.room.white.counter_of[board][at] = white << board >> 1
+                self.room.black.counter_of[board][at] = black << board >> 1
+
+    def count(self, units, uint64_t size, bytearray stop, windows=range(1 << 30), total=0):
+        """Add what some `windows` of the units, modulo `size`, count for to a total below 2^128.
+
+        The result is meaningless once `stop` is set.
+        """
+        self.weighs_squares = False
+        return self.run(units, size, stop, windows, total)
+
+    def square_counts(self, units, uint64_t size, bytearray stop):
+        """What the units count for on each square, row by row."""
+        cdef int at, n = self.n
+        cdef Weighing* weighing = &self.room.weighing
+        memset(weighing.squares, 0, sizeof(weighing.squares))
+        self.weighs_squares, weighing.weights, weighing.stop = True, self.room.weights, stop
+        total = self.run(units, size, stop, range(1 << 30), 0)
+        counts = [weighing.squares[at // n][at % n] for at in range(n * n)]
+        if sum(counts) != n * total and not stop[0]:
+            raise ArithmeticError("the counts of the squares do not add up to that of the tables")
+        return counts
+
+    def tables(self, uint32_t labels, uint32_t outer_set):
+        """The white and the black table of one board, in the order of the plan's cells."""
+        cdef Room* room = self.room
+        cdef uint32_t white = white_rows(labels, self.n), everything = low_bits((self.n + 1) // 2)
+        cdef char never = 0
+        if popcount(labels) != self.n // 2 or popcount(outer_set) != popcount(white & ~labels):
+            raise ValueError("the labels and the outer set do not fit")
+        cdef int at, cells = self.choose_cells(popcount(white & labels))
+        cdef uint32_t* whites = add_board(&room.filler, &room.white, outer_set, 0, cells, False)
+        cdef uint32_t* blacks = add_board(
+            &room.filler, &room.black, everything ^ outer_set, 0, cells, False
+        )
+        room.filler.stop = &never
+        fill_tables(&room.filler, &room.white, white, labels)
+        fill_tables(&room.filler, &room.black, white ^ low_bits(self.n), labels)
+        self.end_batch()
+        self.raise_if_overflowed()
+        return [whites[at] for at in range(cells)], [blacks[at] for at in range(cells)]
+
+    cdef run(self, units, uint64_t size, bytearray stop, windows, total):
+        cdef uint64_t unit = units.start % size, step = units.step % size, to_go = len(units)
+        self.room.filler.stop = stop
+        self.first_window, self.last_window = windows.start, windows.stop - 1
+        self.total_high, self.total_low = divmod(total, <object>1 << 64)
+        with nogil:
+            while to_go and not stop_requested(self.room.filler.stop):
+                self.count_unit(labels_at(&self.labelling, unit // self.parts), unit % self.parts)
+                unit, to_go = (unit + step) % size, to_go - 1
+        self.raise_if_overflowed()
+        return <object>self.total_high << 64 | self.total_low
+
+    cdef int raise_if_overflowed(self) except -1:
+        if self.room.filler.overflowed:
+            self.room.filler.overflowed = False
+            raise OverflowError("a cell of the colour split overflowed; count with another method")
+        return 0
+
+    cdef int choose_cells(self, int white_columns) noexcept nogil:
+        cdef Filler* filler = &self.room.filler
+        cdef int cells = self.first_cell[white_columns + 1] - self.first_cell[white_columns]
+        filler.first_cell, filler.table_size = self.first_cell[white_columns], cells + GROUP
+        return cells
+
+    cdef void count_unit(self, uint32_t labels, int part) noexcept nogil:
+        cdef int weight = 1, windows = windows_of(labels, self.n, &weight) if self.symmetric else 1
+        if windows <= self.first_window:
+            return
+        cdef uint32_t white = white_rows(labels, self.n)
+        cdef int at, outer_rows = popcount(white & ~labels), even_key = -1, odd_key = -1
+        cdef const Chain* chain
+        if self.symmetric:
+            even_key = self.keys[every_other(white)]
+            if self.n % 2 == 0:
+                odd_key = self.keys[every_other(white >> 1)]
+        self.choose_cells(popcount(white & labels))
+        at = self.first_chain[outer_rows] + part
+        while at < self.first_chain[outer_rows + 1]:
+            chain = <const Chain*>&self.chains[0] + at
+            at += self.parts
+            if chain.key >= max(even_key, odd_key):
+                self.add_chain(chain, weight, 1 + (chain.key == even_key) + (chain.key == odd_key))
+            if (
+                self.products * self.room.filler.table_size >= BATCH_CELLS
+                or self.products + MOST_N > MOST_BOARDS
+            ):
+                self.count_batch(labels, windows)
+        self.count_batch(labels, windows)
+
+    cdef void add_chain(self, const Chain* chain, int weight, int ties) noexcept nogil:
+        cdef Room* room = self.room
+        cdef Filler* filler = &room.filler
+        cdef Product* product
+        cdef Board board
+        cdef int at, cells = chain.cells_counted
+        for at in range(chain.boards):
+            board = (<const Board*>&self.boards[0])[chain.first_board + at]
+            product = &room.products[self.products]
+            self.products += 1
+            product.board = board
+            product.white = add_board(filler, &room.white, board.white, board.shift, cells, at > 0)
+            product.black = add_board(filler, &room.black, board.black, board.shift, cells, at > 0)
+            product.cells_below, product.cells_counted = chain.cells_below, cells
+            product.weight_below = weight * board.weight * self.full_weight // ties
+            product.weight_tied = weight * board.weight * self.full_weight // (ties + 1)
+
+    cdef void count_batch(self, uint32_t labels, int windows) noexcept nogil:
+        cdef Room* room = self.room
+        cdef uint32_t white = white_rows(labels, self.n), everything = low_bits(self.n)
+        cdef int window, at
+        for window in range(min(windows, self.last_window + 1) if self.products else 0):
+            if window >= self.first_window and not stop_requested(room.filler.stop):
+                fill_tables(&room.filler, &room.white, white, labels)
+                fill_tables(&room.filler, &room.black, everything ^ white, labels)
+                for at in range(self.products):
+                    self.add_product(&room.products[at])
+                if self.weighs_squares:
+                    self.weigh_colour(white, labels, True)
+                    self.weigh_colour(everything ^ white, labels, False)
+            labels, white = slid(labels, self.n), slid(white, self.n)
+        self.end_batch()
+
+    cdef void end_batch(self) noexcept nogil:
+        self.products = 0
+        clear_batch(&self.room.white)
+        clear_batch(&self.room.black)
+
+    cdef void add_product(self, const Product* product) noexcept nogil:
+        cdef int below = product.cells_below, tied = product.cells_counted - below
+        cdef uint64_t found = (
+            product.weight_below * dot(product.white, product.black, below)
+            + product.weight_tied * dot(product.white + below, product.black + below, tied)
+        )
+        self.total_low += found
+        self.total_high += self.total_low < found
+
+    cdef void weigh_colour(self, uint32_t rows, uint32_t labels, bint is_white) noexcept nogil:
+        """On each board of the batch, weigh this colour's placements by the other's cells."""
+        cdef Room* room = self.room
+        cdef Weighing* weighing = &room.weighing
+        cdef const uint16_t* cells = &self.cells[room.filler.first_cell]
+        cdef uint32_t flip = 0 if is_white else low_bits(self.n // 2), outer_set, outer_columns
+        cdef const Product* product
+        cdef const uint32_t* other
+        cdef int at, i, moved, inner_rows = popcount(rows & labels)
+        cdef Rows inner, outer
+        order_rows(&inner, rows & labels, rows, 0, room.allowed)
+        order_rows(&outer, rows & ~labels, rows, 0, room.allowed)
+        weighing.size = inner.size + outer.size
+        for i in range(inner.size):
+            weighing.rows[i] = inner.row[i]
+        for i in range(outer.size):
+            weighing.rows[inner_rows + i] = outer.row[i]
+        for at in range(self.products):
+            product = &room.products[at]
+            other = product.black if is_white else product.white
+            # Half the boards of an even chain start with an inner column.
+            moved = not (product.board.white | product.board.black) & 1
+            outer_set, outer_columns = product.board.white if is_white else product.board.black, 0
+            while outer_set:
+                outer_columns |= <uint32_t>1 << 2 * lowest_bit(outer_set) - moved
+                outer_set &= outer_set - 1
+            weighing.cell_columns = <uint32_t>EVEN_ROWS << 1 - moved
+            for i in range(weighing.size):
+                weighing.allowed[i] = room.allowed[weighing.rows[i]] & (
+                    weighing.cell_columns if i < inner_rows else outer_columns
+                )
+            for i in range(product.cells_counted):
+                room.weights[cells[i] ^ flip] = <uint64_t>other[i] * (
+                    product.weight_below if i < product.cells_below else product.weight_tied
+                )
+            weigh(weighing)
+            for i in range(product.cells_counted):
+                room.weights[cells[i] ^ flip] = 0

@@ -1,0 +1,143 @@
+"""What the colour split knows of a board before it counts: keys, chains of outer sets, and cells.
+
+docs/colours.md defines these. Checkpoints rely on the keys, and on the order of the chains.
+"""
+
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+_EVEN_COLUMNS = 0x55555555
+
+
+class Board(NamedTuple):
+    """One board of a chain. Its columns count from its first inner column."""
+
+    white: int  # The outer set of each colour.
+    black: int
+    shift: int  # How many inner columns lie between the chain's first board and this one.
+    weight: int  # How many outer sets it stands for.
+
+
+class Chain(NamedTuple):
+    key: int
+    cells_below: int  # How many of a table's cells have a lesser key.
+    cells_counted: int  # And how many have no greater one.
+    first_board: int
+    boards: int
+
+
+class Plan:
+    """Chains and cells lie in flat arrays, by the number of white columns that they have."""
+
+    def __init__(self, allowed: list[int], symmetric: bool) -> None:
+        n = len(allowed)
+        self.n, self.symmetric, self.allowed = n, symmetric, allowed
+        self.forced, self.free = forced_and_free_rows(allowed)
+        # What a solution counts for, before ties between keys share it out.
+        self.full_weight = 1 if not symmetric else 2 if n % 2 else 12
+
+        outer_bits, inner_bits = (n + 1) // 2, n // 2
+        keys = _keys(outer_bits, n % 2 == 0) if symmetric else [0] * (1 << outer_bits)
+        self.keys = array("H", keys)
+        cell_keys = keys if symmetric and n % 2 == 0 else [-1] * (1 << inner_bits)
+        cells = [sorted(sets, key=cell_keys.__getitem__) for sets in white_sets(allowed, 1)]
+        self.cells = array("H", [cell for same_size in cells for cell in same_size])
+        self.first_cell = array("i", accumulate(map(len, cells), initial=0))
+
+        self.boards, self.chains, self.first_chain = array("i"), array("i"), array("i", [0])
+        for size, outer_sets in enumerate(white_sets(allowed, 0)):
+            own_keys = [cell_keys[cell] for cell in cells[size - n % 2]]
+            for outer_set, boards in _chains(outer_sets, n, symmetric):
+                key = keys[outer_set]
+                below, counted = bisect_left(own_keys, key), bisect_right(own_keys, key)
+                first_board = len(self.boards) // len(Board._fields)
+                self.chains.extend(Chain(key, below, counted, first_board, len(boards)))
+                for board in boards:
+                    self.boards.extend(board)
+            self.first_chain.append(len(self.chains) // len(Chain._fields))
+
+
+def forced_and_free_rows(allowed: list[int]) -> tuple[int, int]:
+    """The rows that can only have label 1, and those that can have either."""
+    inner = sum(bool(mask & ~_EVEN_COLUMNS) << row for row, mask in enumerate(allowed))
+    outer = sum(bool(mask & _EVEN_COLUMNS) << row for row, mask in enumerate(allowed))
+    return inner & ~outer, inner & outer
+
+
+def white_sets(allowed: list[int], parity: int) -> list[list[int]]:
+    """The sets of even or of odd columns that white can use, by size and in ascending order."""
+    n = len(allowed)
+    sets = [0]
+    for bit, column in enumerate(range(parity, n, 2)):
+        colours = {(row + column) % 2 for row in range(n) if allowed[row] >> column & 1}
+        with_it = [members | 1 << bit for members in sets] if 0 in colours else []
+        sets = (sets if 1 in colours else []) + with_it
+    by_size: list[list[int]] = [[] for _ in range((n + 1 - parity) // 2 + 1)]
+    for members in sets:
+        by_size[members.bit_count()].append(members)
+    return by_size
+
+
+def _reversed(members: int, bits: int) -> int:
+    return int(f"{members:0{bits}b}"[::-1], 2)
+
+
+def _rotations(members: int, bits: int) -> list[int]:
+    return [(members | members << bits) >> turn & (1 << bits) - 1 for turn in range(bits)]
+
+
+def _keys(bits: int, with_complement: bool) -> list[int]:
+    """For each set, the least of its rotations, their reversals and perhaps their complements."""
+    everything = (1 << bits) - 1
+    keys = [-1] * (1 << bits)
+    for least in range(1 << bits):
+        if keys[least] < 0:
+            for image in _rotations(least, bits) + _rotations(_reversed(least, bits), bits):
+                keys[image] = least
+                if with_complement:
+                    keys[everything ^ image] = least
+    return keys
+
+
+def _chains(outer_sets: list[int], n: int, symmetric: bool) -> Iterator[tuple[int, list[Board]]]:
+    """The chains, in ascending order of their least outer sets."""
+    bits = (n + 1) // 2
+    everything = (1 << bits) - 1
+    seen: set[int] = set()
+    for least in outer_sets:
+        if not symmetric:
+            yield least, [Board(least, everything ^ least, 0, 1)]
+        elif least not in seen:
+            rotations = _rotations(least, bits)
+            seen.update(rotations, _rotations(_reversed(least, bits), bits))
+            yield least, (_odd_chain if n % 2 else _even_chain)(rotations, bits)
+
+
+def _even_chain(rotations: list[int], bits: int) -> list[Board]:
+    """Slide over the columns one by one. After an odd number, the board is a mirror image."""
+    everything = (1 << bits) - 1
+    slides = [(rotations[(slide + 1) // 2 % bits], slide % 2) for slide in range(2 * bits)]
+    images = [_reversed(white, bits) if odd else white for white, odd in slides]
+    # A set that is its own mirror image comes round twice: take the boards between two axes.
+    start = next((at for at in range(len(images)) if images[at] == images[at - 1]), 1)
+    boards = []
+    for slide in range(start, start + len(set(images))):
+        white, odd = slides[slide % len(slides)]
+        boards.append(Board(white << odd, (everything ^ white) << odd, slide // 2 - start // 2, 1))
+    return boards
+
+
+def _odd_chain(rotations: list[int], bits: int) -> list[Board]:
+    """Slide over the columns two by two. Each board also stands for its mirror image."""
+    everything = (1 << bits) - 1
+    images = [frozenset((white, _reversed(white, bits))) for white in rotations]
+    axes = (at for at in range(bits) if images[at] == images[at - 1] or len(images[at]) == 1)
+    start = next(axes, 0)
+    boards = []
+    for shift in range(len(set(images))):
+        at = (start + shift) % bits
+        boards.append(Board(rotations[at], everything ^ rotations[at], shift, len(images[at])))
+    return boards

@@ -1,0 +1,87 @@
+"""The units of the colour split. docs/colours.md defines them, and checkpoints rely on that."""
+
+import math
+from _thread import allocate_lock  # Importing threading takes longer than a small count.
+from typing import TYPE_CHECKING
+
+from puzzlecore._simd import kernel
+from puzzlecore.queens._counting.colours.plan import Plan, forced_and_free_rows
+from puzzlecore.queens._counting.numbering import Pool, Units, golden_stride
+
+if TYPE_CHECKING:
+    from puzzlecore.queens._counting.colours.kernel import Counter
+
+PARTED_N = 24  # From here, the chains of one string of labels are shared among several units.
+PIECE_WINDOWS = 4  # From PARTED_N, an estimate draws this many windows of an even board's unit.
+WORKER_BYTES = 20 << 20
+
+
+class ColourUnits(Units):
+    """A unit is a string of labels, and a part of the chains. Most stand for nothing."""
+
+    worker_bytes = WORKER_BYTES
+
+    def __init__(self, allowed: list[int], symmetric: bool) -> None:
+        n = len(allowed)
+        self._allowed, self._symmetric = allowed, symmetric
+        self.parts = 1 if n < PARTED_N else 1 << (n + 1) // 2 - 7
+        forced, free = forced_and_free_rows(allowed)
+        ones = n // 2 - forced.bit_count()
+        self.size = math.comb(free.bit_count(), ones) * self.parts if ones >= 0 else 0
+        self._stride = golden_stride(self.size)
+        # About so many units hold one that has work to do.
+        self._block = (8 if n % 2 else 2 * n) * (1 if self.parts == 1 else 4) if symmetric else 1
+        self.units_a_call = self._block * 2 ** max(0, min(21 - n, 4))
+        sliced = symmetric and n % 2 == 0 and n >= PARTED_N
+        self._slices = -(-n // PIECE_WINDOWS) if sliced else 1
+        self._lock = allocate_lock()
+        self._plan: Plan | None = None
+        self._counters = Pool(self.new_counter)
+
+    def plan(self) -> Plan:
+        with self._lock:
+            if self._plan is None:
+                self._plan = Plan(self._allowed, self._symmetric)
+            return self._plan
+
+    def new_counter(self) -> "Counter":
+        counter: Counter = kernel("queens._counting.colours.kernel").Counter(
+            self.plan(), self.parts
+        )
+        return counter
+
+    def count(self, units: range, stop: bytearray) -> int:
+        places = self._shuffled(units)
+        return self._counters.use(lambda counter: counter.count(places, self.size, stop))
+
+    def square_counts(self, units: range, stop: bytearray) -> list[int]:
+        places = self._shuffled(units)
+        return self._counters.use(lambda counter: counter.square_counts(places, self.size, stop))
+
+    def _shuffled(self, units: range) -> range:
+        stride = self._stride or 1
+        return range(units.start * stride, units.stop * stride, units.step * stride)
+
+    @property
+    def pieces(self) -> int:
+        return -(-self.size // self._block) * self._slices
+
+    def count_piece(self, piece: int, stop: bytearray) -> int:
+        block, which = divmod(piece, self._slices)
+        units = range(self.size)[block * self._block : (block + 1) * self._block]
+        if self._slices == 1:
+            return self.count(units, stop)
+        places = self._shuffled(units)
+        windows = range(which * PIECE_WINDOWS, (which + 1) * PIECE_WINDOWS)
+        return self._counters.use(lambda counter: counter.count(places, self.size, stop, windows))
+
+    def time_against_pieces(self) -> float:
+        # Each slide fills one colour's tables, and each start fills one more.
+        n = len(self._allowed)
+        return (n + 1) / (n + self._slices)
+
+    def prepare(self) -> None:
+        self._counters.use(lambda counter: None)
+
+    def release(self) -> None:
+        self._counters.release()

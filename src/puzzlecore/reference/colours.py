@@ -1,0 +1,142 @@
+"""The colour split: count the white and the black squares apart, and multiply.
+
+A row's label is 1 if its queen stands in an odd column. Sets of rows and of columns are masks, and
+a set of even or of odd columns has one bit for each column of that kind.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import combinations
+
+from puzzlecore.reference.boards import Squares
+from puzzlecore.reference.counting import allowed_columns
+
+_EVEN = 0x5555_5555_5555_5555
+
+
+def placements(allowed: Sequence[int], labels: int, colour: int, outer_set: int) -> list[list[int]]:
+    """The ways to put one colour's queens on its rows, as a column for each of those rows."""
+    n = len(allowed)
+    outer_columns = sum(1 << 2 * bit for bit in range(n) if outer_set >> bit & 1)
+    found: list[tuple[list[int], int, int, int]] = [([], 0, 0, 0)]
+    for row in rows_of(n, labels, colour):
+        mask = allowed[row] & (_EVEN << 1 if labels >> row & 1 else outer_columns)
+        longer = []
+        for board, columns, rising, falling in found:
+            untried = mask & ~(columns | rising >> row | falling >> n - row)
+            while untried:
+                queen = untried & -untried
+                untried ^= queen
+                attacks = columns | queen, rising | queen << row, falling | queen << n - row
+                longer.append(([*board, queen.bit_length() - 1], *attacks))
+        found = longer
+    return [board for board, *_ in found]
+
+
+def rows_of(n: int, labels: int, colour: int) -> list[int]:
+    """White is colour 0. Outer rows come first, since they have the fewest columns."""
+    rows = [row for row in range(n) if (row + (labels >> row)) % 2 == colour]
+    return sorted(rows, key=lambda row: labels >> row & 1)
+
+
+def table(allowed: Sequence[int], labels: int, colour: int, outer_set: int) -> Counter[int]:
+    """How many placements take each set of odd columns."""
+    return Counter(map(_odd_columns, placements(allowed, labels, colour, outer_set)))
+
+
+def _odd_columns(board: list[int]) -> int:
+    return sum(1 << column // 2 for column in board if column % 2)
+
+
+def products(allowed: Sequence[int], labels: int, outer_set: int) -> dict[int, int]:
+    """The solutions with these labels and white even columns, by their white odd columns."""
+    n = len(allowed)
+    white = table(allowed, labels, 0, outer_set)
+    black = table(allowed, labels, 1, (1 << (n + 1) // 2) - 1 ^ outer_set) if white else white
+    return {cell: found * black[(1 << n // 2) - 1 ^ cell] for cell, found in white.items()}
+
+
+def count(n: int, *, fixed: Squares = (), blocked: Squares = ()) -> int:
+    """Count by the colour split. On an open board, keys choose among a solution's images."""
+    allowed = allowed_columns(n, fixed, blocked)
+    if fixed or blocked or n < 2:
+        return sum(sum(products(allowed, *board).values()) for board in _boards(n))
+    total = Fraction()
+    for labels in _sets(n, n // 2):
+        if labels <= (reversal := _reversed(labels, n)):
+            outer_sets = _outer_sets(n, labels)
+            found = weighted(n, labels, outer_sets, lambda *board: products(allowed, *board))
+            total += found if labels == reversal else 2 * found
+    return int(total)
+
+
+def weighted(
+    n: int, labels: int, outer_sets: Sequence[int], products: Callable[[int, int], dict[int, int]]
+) -> Fraction:
+    """What the solutions of an open board count for, with these labels and any of the outer sets.
+
+    The symmetries move each of a solution's sets to the outer set's place. It counts only where
+    the outer set has the greatest key, and then for all of them, shared among those that tie.
+    """
+    white = labels ^ _EVEN
+    row_sets = [
+        sum((white >> row & 1) << row // 2 for row in range(first, n, 2)) for first in (0, 1)
+    ]
+    by_ties = [0] * 5
+    for outer_set in outer_sets:
+        rivals = [key(n, rows) for rows in row_sets[: 2 - n % 2]]
+        if (own := key(n, outer_set)) >= max(rivals):
+            for cell, found in products(labels, outer_set).items():
+                keys = rivals if n % 2 else [*rivals, key(n, cell)]
+                if own >= max(keys):
+                    by_ties[1 + keys.count(own)] += found
+    shares = (Fraction(by_ties[ties], ties) for ties in range(1, 5))
+    return (2 if n % 2 else 4) * sum(shares, Fraction())
+
+
+@cache
+def key(n: int, members: int) -> int:
+    """The least of a set's images. On an even board, those of its complement count too."""
+    bits = (n + 1) // 2
+    sets = [members] if n % 2 else [members, (1 << bits) - 1 ^ members]
+    return min(min(images(one, bits)) for one in sets)
+
+
+def images(members: int, bits: int) -> set[int]:
+    """A set's rotations, and their reversals."""
+    rotations = {(members | members << bits) >> turn & (1 << bits) - 1 for turn in range(bits)}
+    return rotations | {_reversed(rotation, bits) for rotation in rotations}
+
+
+def square_counts(n: int, *, fixed: Squares = (), blocked: Squares = ()) -> list[list[int]]:
+    """For each square, its solutions: each placement counts for the other colour's cell."""
+    allowed, counts = allowed_columns(n, fixed, blocked), [[0] * n for _ in range(n)]
+    for labels, white_set in _boards(n):
+        outer_sets = white_set, (1 << (n + 1) // 2) - 1 ^ white_set
+        for colour in (0, 1):
+            other = table(allowed, labels, 1 - colour, outer_sets[1 - colour])
+            for board in placements(allowed, labels, colour, outer_sets[colour]):
+                weight = other[(1 << n // 2) - 1 ^ _odd_columns(board)]
+                for row, column in zip(rows_of(n, labels, colour), board, strict=True):
+                    counts[row][column] += weight
+    return counts
+
+
+def _boards(n: int) -> Iterator[tuple[int, int]]:
+    """All labels, each with all white outer sets."""
+    return ((labels, outer) for labels in _sets(n, n // 2) for outer in _outer_sets(n, labels))
+
+
+def _outer_sets(n: int, labels: int) -> list[int]:
+    return _sets((n + 1) // 2, (~labels & _EVEN & (1 << n) - 1).bit_count())
+
+
+@cache
+def _sets(bits: int, size: int) -> list[int]:
+    return [sum(1 << bit for bit in chosen) for chosen in combinations(range(bits), size)]
+
+
+def _reversed(members: int, bits: int) -> int:
+    return int(f"{members:0{bits}b}"[::-1], 2)

@@ -1,0 +1,49 @@
+"""Each of these boards was timed: the method that is expected is many times the quickest."""
+
+import random
+
+import pytest
+from helpers import partly_solved
+
+from puzzlecore import queens
+from puzzlecore.queens._counting.question import Question
+
+
+def quickest(n, fixed=(), blocked=()):
+    return Question.checked(n, fixed, blocked).quickest()
+
+
+def squares(n):
+    return [(row, column) for row in range(n) for column in range(n)]
+
+
+def test_open_boards(simd):
+    assert [quickest(n) for n in (0, 8, 18, 32)] == 2 * ["backtrack"] + 2 * ["colours"]
+
+
+def test_sparse_boards_are_for_backtracking(simd):
+    assert quickest(24, blocked=random.Random(1).sample(squares(24), 24 * 15)) == "backtrack"
+    assert quickest(32, fixed=partly_solved(32, 16, seed=1)) == "backtrack"
+
+
+def test_large_boards_with_few_constraints_are_for_the_colour_split(simd):
+    assert quickest(28, fixed=[(3, 5)], blocked=[(9, 9)]) == "colours"
+
+
+def test_rows_of_one_colour_are_for_the_colour_split(simd):
+    board = queens.solve(22, rng=1)
+    blocked = [(row, column) for row, column in squares(22) if (column - board[row]) % 2]
+    assert quickest(22, blocked=blocked) == "colours"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_board_gets_a_method(seed):
+    rng = random.Random(seed)
+    n = rng.randint(13, 32)
+    blocked = rng.sample(squares(n), rng.randrange(n * n // 2))
+    blocked += [(row, column) for row, column in squares(n) if column % 2 == seed or row == seed]
+    assert quickest(n, rng.sample(squares(n), seed % 3), blocked) in (
+        "colours",
+        "join",
+        "backtrack",
+    )
