@@ -96,6 +96,13 @@ def test_a_puzzle_adds_to_the_flags(command):
     assert (result.returncode, result.stdout, result.stderr) == (0, "0 3 1 4 2\n", "")
 
 
+def test_check_says_that_it_judged_what_may_be_a_header(check):
+    result = check("0,1,2,3\n1,3,0,2")
+    assert (result.returncode, result.stdout.splitlines()[0]) == (1, "invalid: 1 of 2 boards")
+    assert "line 1 is judged as a board" in result.stderr
+    assert check("#0,1,2,3\n1,3,0,2").returncode == 0
+
+
 def test_check_notes_the_lines_that_it_passes_over(check):
     result = check("Four queens\n1 3 0 2\nTotal: 1")
     assert result.returncode == 0

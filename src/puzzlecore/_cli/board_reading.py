@@ -12,6 +12,7 @@ from puzzlecore._cli.board_text import fault, records, size_of
 from puzzlecore.queens._board import Board, unchecked_board
 
 _MOST_RUNS = 1000  # Lines such as 1302. In a longer list, that could be one column.
+_NO_INDEX = -1
 
 
 class Reading(NamedTuple):
@@ -41,9 +42,10 @@ def read_boards(
                 yield reading
     for line, _, (word,), _ in lone:
         is_run = len(word) > 3 and (len(word) == n if n else len(set(word)) == len(word))
-        if is_run or not (boards or has_prose or len(lone) > 1):
+        is_whole_text = not (boards or has_prose or len(lone) > 1)
+        if is_run or (is_whole_text and (len(word) > 3 or word in ("0", "1"))):
             boards, n = boards + 1, len(word)
-            yield _columns(line, list(word) if n > 3 else [word])
+            yield _columns(line, list(word))
         elif boards and int(word) not in (boards, n):
             raise fault(line, f"{word} stands alone, and is neither a board nor their number")
         else:
@@ -59,18 +61,18 @@ def _run_of(row: Row) -> tuple[str, int]:
 
 def _without_headings(rows: Iterable[Row]) -> Iterator[Row]:
     """Turn the numbers above or below a table's columns into prose, and drop its index."""
-    index, above = None, "end"
+    index, above = _NO_INDEX, "end"
     for row, below in pairwise(chain(rows, [Row(0, "end", [])])):
-        if index is not None and row.cells[:1] == [str(index)] and len(row.cells) > 1:
+        if row.form != "prose" and len(row.cells) > 1 and row.cells[0] == str(index):
             index, cells = index + 1, row.cells[1:]
             row = row._replace(form="grid" if row.form == "grid" else form_of(cells), cells=cells)
         elif row.cells and (row.form == "prose" or _counts_up(row.cells)):
             has_index = len(below.cells) == len(row.cells) + 1 and below.cells[0] in ("0", "1")
-            index = int(below.cells[0]) if has_index else None
+            index = int(below.cells[0]) if has_index else _NO_INDEX
             if has_index or (len(row.cells) > 3 and {above, below.form} & {"grid", "bits"}):
                 row = row._replace(form="prose")
         else:
-            index = None
+            index = _NO_INDEX
         above = row.form
         yield row
 

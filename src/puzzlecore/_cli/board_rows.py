@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from puzzlecore._arguments import quoted
 from puzzlecore._cli.board_text import (
-    BOARD_NAME,
     PLAIN,
     RULE,
     fault,
@@ -17,6 +16,7 @@ from puzzlecore._cli.board_text import (
 )
 from puzzlecore.queens._board import LARGEST_BOARD
 
+_KEYS = ("board", "solution", "queens", "q")  # In JSON. The plural holds one board or more.
 _WRAPPERS = re.compile(r"(?:Board|(?:np\.)?array)(?=\()|dtype=\w{1,8}|array1d(\()[0-9.]{4,20},")
 _NUMPY_SCALAR = re.compile(r"np\.(?:u?int|float)\d{1,2}\(([0-9.]{1,32})\)")
 _PUNCTUATION = str.maketrans("({)}'“”‘’", '[[]]"""""')
@@ -25,7 +25,8 @@ _INDEX_HEADER = re.compile(r'"*(?:id|index|no|solution)?"*,', re.IGNORECASE)
 _WHOLE_NUMBERS = re.compile("(?: *+[0-9]{1,32}+(?![0-9]))*+ *")
 _DECIMAL = re.compile(r"[0-9]{1,32}(?:\.[0-9]{0,32})?(?:[eE]\+?[0-9]{1,3})?")
 _SQUARE = re.compile("Q?([a-zA-Z])([0-9]{1,2})")
-_FEN = re.compile(r"((?:(?:[Qq]|[1-9][0-9]?+){1,99}+/){2,99}+[Qq0-9]{1,99})(?: [wb](?: .*)?)?")
+_RANK = "(?:[Qq]|[1-9][0-9]?+){1,99}+"
+_FEN = re.compile(f"({_RANK}(?:/{_RANK}){{2,98}})(?: [wb](?: .*)?)?")
 
 
 # A "board" is whole. A row of the next five forms joins its like, up to one of any other form.
@@ -67,8 +68,12 @@ def _boards_in_json(line: int, text: str) -> str:
     try:
         value, boards = json.loads(text), []
         for record in value if isinstance(value, list) else [value]:
-            keys = record if isinstance(record, dict) else ()
-            named = [record[key] for key in keys if BOARD_NAME.fullmatch(key.removesuffix("s"))]
+            items = record.items() if isinstance(record, dict) else ()
+            named = [
+                each
+                for key, each in items
+                if key in _KEYS or (key.removesuffix("s") in _KEYS and each)
+            ]
             boards.append([each for each in named if isinstance(each, list)])
         if all(boards):
             return json.dumps(boards, ensure_ascii=False)

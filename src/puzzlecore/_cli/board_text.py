@@ -28,17 +28,19 @@ _GRID_ROW = re.compile(rf"(?:{_ROW_NUMBER})?([Qx.#0 ,;|\t]*+)(?:{_NUMBER_AGAIN})
 _BORDER = re.compile("[,;|\t]")
 RULE = re.compile(r"(?=.*(?:[-=_~*]{2}|[+|]-[+|]))[-=_~*+|: ]+")
 
-BOARD_NAME = re.compile(r"(?:boards?|solution|queens?|q)\b", re.IGNORECASE)
-_LABEL = re.compile(r"(?=.{0,8}\w)[^[]{1,80}[:=]|Out\[\d+\]:|\d{1,9}[.\]] (?! *\d+\.)")  # Or `1. `.
+_LABEL = re.compile(r"(?=.{0,8}\w)[^[]{1,80}[:=]|Out\[\d+\]:|[A-Za-z][\w ]{2,40}(?=\[)")
+_ITEM_NUMBER = re.compile(r"^[0-9]{1,9}[.\]] (?! *\d+\.)")
+_BOARD_LABEL = re.compile(r"(?i)(?:board|solution|answer|queen|q)\W*\d*\W*")
+_VARIABLE = re.compile(r"(?i)(?:row|queens?|q|x)[ _[]*([0-9]+)\]? *[:=] *([0-9]+);?")  # x[0] = 1
 _WORD = r"(?![qxo]{2}|q[a-z]\d)[^\W\d_]{2}"
 _PROSE = re.compile(rf"{_WORD}|\bq1\W+q2|a\W+b\W+c\W|^\d+ ?x ?\d+$", re.IGNORECASE)
 # What looks like cells, or like a queen among squares, is read or refused, and never skipped.
 _MISSING = "(?i:nan|n/?a|null|none|inf|#[a-z/0]+[!?]?)"
 _CELL = rf"(?:\d+(?:\.\d*)?(?:e\+\d+)?|Q?[a-p]\d\d?|[Qx._#-]|{_MISSING})"
 _THREE_CELLS = rf'(?<![\w.])(?:{_CELL}[][ ,;|\t"]+){{2}}{_CELL}(?![\w.])'
-_FIRST_CELL = rf'^"?(?:\d+"?[,;\t]|{_MISSING}"?(?:[,;\t]|$))'
-_DATA = re.compile(rf"{_THREE_CELLS}|{_FIRST_CELL}|[._]Q(?![A-Za-z])|Q[._]{{2}}|[Qq]\d*/")
-_THOUSANDS = re.compile(r"\b\d{1,3}(?:,\d{3}){1,6}\b")
+_DATA = re.compile(rf"{_THREE_CELLS}|[._]Q(?![A-Za-z])|Q[._]{{2}}|[Qq]\d*/")
+_FIRST_CELL = re.compile(rf'"?(?:\d+"?[,;\t]|{_MISSING}"?(?:[,;\t]|$))')
+_ONE_QUANTITY = re.compile(r"\b(?:\d{1,3}(?:,\d{3}){1,6}|(\d+) x \1)\b")  # 14,200 or 8 x 8
 
 
 def fault(line: int, cause: str) -> ValueError:
@@ -88,11 +90,16 @@ def _tidied(line: str) -> str:
 
 def without_prose(text: str) -> str | None:
     """What follows a label such as `Solution 1:`, or None for a title, a count or a statistic."""
+    if found := _VARIABLE.fullmatch(text):
+        return f"{found[1]} {found[2]}"
     label = found[0] if (found := _LABEL.match(text)) and not _DATA.search(found[0]) else ""
-    rest = text[len(label) :].strip(" ")
-    is_named = BOARD_NAME.match(label) and re.match(r"\[|\d{4}", rest)
-    is_prose = _PROSE.search(rest[:200]) or (label.endswith((":", "=")) and not is_named)
-    return None if is_prose and not _DATA.search(_THOUSANDS.sub("0", rest[:200])) else rest
+    rest = (text[len(label) :] if label else _ITEM_NUMBER.sub("", text)).strip(" ")
+    is_named = _BOARD_LABEL.fullmatch(label) and re.match(r"\[|\d{4}", rest)
+    is_prose = _PROSE.search(rest[:200]) or (label and not is_named)
+    is_data = is_prose and (
+        _FIRST_CELL.match(text) or _DATA.search(_ONE_QUANTITY.sub("0", rest[:200]))
+    )
+    return None if is_prose and not is_data else rest
 
 
 def squares(text: str) -> list[str]:

@@ -2,6 +2,8 @@
 
 import argparse
 import io
+import itertools
+import operator
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
@@ -38,7 +40,15 @@ def _readings(args: argparse.Namespace) -> Iterator["Reading"]:
         skipped, first_skipped = skipped + 1, min(first_skipped, line)
 
     with open_input(args.file) as stream:
-        for reading in read_boards(stream, skip):
+        heading = None
+        for index, reading in enumerate(read_boards(stream, skip)):
+            if index == 0 and all(map(operator.eq, reading.board, itertools.count())):
+                heading = reading.line
+            elif index == 1 and heading:
+                note(
+                    args,
+                    f"note: line {heading} is judged as a board; if it is a header, put # first",
+                )
             if reading.from_one and not noted:
                 n = len(reading.board)
                 note(args, f"note: read the columns as numbered 1 to {n}; the report counts from 0")
