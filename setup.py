@@ -16,7 +16,6 @@ VECTOR_KERNELS = [
     "puzzlecore.queens._search.waves",
     "puzzlecore.alphabet._annealing.classic",
     "puzzlecore.alphabet._annealing.matrix",
-    "puzzlecore.alphabet._annealing.memetic",
     "puzzlecore.alphabet._annealing.reinsert",
     "puzzlecore.alphabet._proof.search32",
     "puzzlecore.alphabet._proof.search64",

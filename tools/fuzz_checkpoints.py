@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore._cli.mer
     from puzzlecore._cli.merge import merge
     from puzzlecore._run import Options, checkpoint, record
     from puzzlecore.alphabet import Words
-    from puzzlecore.alphabet._anneal import checked_request, plan_anneal
+    from puzzlecore.alphabet._anneal import Request, plan_anneal
     from puzzlecore.alphabet._keep import rules_of
     from puzzlecore.alphabet._proof.job import ProveJob
     from puzzlecore.queens._counting.job import CountJob
@@ -30,10 +30,10 @@ with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore._cli.mer
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "run" / "checkpoints"
 WORDS = Words.read(FIXTURES / "words.txt")
-REQUEST = checked_request("reinsert", 6, 60_000, None, None, 1, Options())
+REQUEST = Request("reinsert", 6, 60_000, rng=1)
 JOBS = {
     "1-count-even": CountJob(Question(16, [], []), "join"),
-    "1-anneal": plan_anneal(WORDS, REQUEST, None, Options()),
+    "1-anneal": plan_anneal(WORDS, REQUEST, Options())[1],
     "1-prove": ProveJob(rules_of(WORDS), all_orders=True),
 }
 VALUES = [None, True, False, -1, 0, 1, 2, 5, 1.5, float("nan"), 10**30, 10**400, "", "zz", "00"]

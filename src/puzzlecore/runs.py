@@ -42,7 +42,7 @@ _KINDS = [
     ),
     _Kind(
         "anneal",
-        ("reinsert-1", "classic-1"),
+        ("memetic-1", "reinsert-1", "classic-1"),
         job="puzzlecore.alphabet._annealing.restarts:AnnealJob",
         result="puzzlecore.alphabet._anneal:annealed",
     ),

@@ -42,7 +42,9 @@ def test_a_profile_reaches_the_last_of_120_letters():
     assert words.loss_profile(letters).tolist() == [0] * 119 + [1 / 3]
 
 
-@pytest.mark.parametrize(("samples", "error"), [(0, ValueError), (2.5, TypeError)])
+@pytest.mark.parametrize(
+    ("samples", "error"), [(0, ValueError), (10**7 + 1, ValueError), (2.5, TypeError)]
+)
 def test_a_bad_number_of_samples_is_refused(samples, error):
     with pytest.raises(error, match="samples"):
         random_profile(["ab"], samples=samples)

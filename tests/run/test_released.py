@@ -22,6 +22,10 @@ def classic_fixture(**run):
     return alphabet.anneal(WORDS, method="classic", restarts=6, steps=60_000, rng=1, **run)
 
 
+def memetic_fixture(**run):
+    return alphabet.anneal(WORDS, method="memetic", restarts=4, keep=["sky"], rng=1, **run)
+
+
 RELEASED = {
     "1-count-even": (lambda **run: queens.count(16, **run), COUNTS[16]),
     "1-count-odd-unique": (lambda **run: queens.count(15, unique=True, **run), UNIQUE_COUNTS[15]),
@@ -39,6 +43,7 @@ RELEASED = {
     "1-count-turned": (lambda **run: queens.count(17, symmetry="half-turn", **run), 8152),
     "1-anneal": (anneal_fixture, None),
     "1-anneal-classic": (classic_fixture, None),
+    "1-anneal-memetic": (memetic_fixture, None),
     "1-prove": (lambda **run: alphabet.prove(WORDS, all_orders=True, **run), None),
 }
 

@@ -39,39 +39,58 @@ def add_commands(commands: Commands) -> None:
     add_word_options(parser)
     parser.add_argument(
         "--method",
-        choices=["reinsert", "classic"],
-        default="reinsert",
-        help="classic is the published method, and much slower (default: reinsert)",
+        choices=["auto", "memetic", "reinsert", "classic"],
+        default="auto",
+        help="by default memetic when given only time, else reinsert; classic is much slower",
     )
     parser.add_argument("--restarts", type=integer, metavar="K", help="independent runs")
     parser.add_argument("--steps", type=integer, metavar="K", help="the length of one restart")
     parser.add_argument(
         "--time-limit", type=number, metavar="SECONDS", help="go on for this long, at most"
     )
-    parser.add_argument("--target", type=integer, metavar="SCORE", help="stop at this score")
+    parser.add_argument("--target", type=_score, metavar="SCORE", help="stop at this score")
     parser.add_argument(
         "--start", type=utf8, metavar="ORDER", help="begin each restart from this order"
     )
     parser.add_argument(
         "--temperature", type=number, metavar="T", help="cool once from T; 0 is a greedy climb"
     )
+    parser.add_argument(
+        "--keep",
+        action="append",
+        default=[],
+        type=utf8,
+        metavar="WORD",
+        help="a word that the order must keep; may repeat",
+    )
     add_seed(parser)
     add_plot_option(parser)
     add_run_options(parser)
 
 
+def _score(text: str) -> float:
+    """Whole numbers stay exact."""
+    return integer(text) if text.isdecimal() else number(text)
+
+
 def anneal(args: argparse.Namespace) -> int:
-    from puzzlecore.alphabet._anneal import annealed, checked_request, plan_anneal
+    from puzzlecore.alphabet._anneal import Request, annealed, plan_anneal
 
     options = run_options(args)
     if options.shard.parts > 1 and args.seed is None:
         raise ValueError("--shard needs --seed, so that all shards belong to one run")
-    request = checked_request(
-        args.method, args.restarts, args.steps, args.target, args.temperature, args.seed, options
-    )
+    request = Request(
+        args.method,
+        args.restarts,
+        args.steps,
+        args.target,
+        args.start,
+        args.temperature,
+        args.keep,
+        args.seed,
+    ).checked(options)
     check_plot(args)
-    words = read_words(args)
-    job = plan_anneal(words, request, args.start, options)
+    words, job, options = plan_anneal(read_words(args), request, options)
     try:
         standing, status = run_job(args, job, options), DONE
     except Interrupted as interrupt:
@@ -103,13 +122,16 @@ def _print(
     args: argparse.Namespace, settings: dict[str, Any], best: "Annealed", longest: list[str] | None
 ) -> None:
     """A checkpoint does not hold the words, so after a merge there are no `longest`."""
+    from puzzlecore.alphabet._scale import Scale
+
     if args.json:
-        names = ("order", "score", "seed", "restarts", "hits", "orders")
+        names = ("order", "score", "seed", "restarts", "hits", "orders", "method")
         result = {name: getattr(best, name) for name in names} | {"words": settings["words"]}
         print_json(result if longest is None else {**result, "longest": longest})
         return
-    total = settings["total_weight"]
-    of_what = "words" if total == settings["words"] else "in weight"
+    scale = Scale.of(settings)
+    total = scale.score(settings["total_weight"])
+    of_what = "words" if total == settings["words"] and not scale.decimals else "in weight"
     print(f"order    {best.order}")
     print(f"score    {best.score:,} of {total:,} {of_what} ({best.score / (total or 1):.2%})")
     print(f"hits     {best.hits:,} of {best.restarts:,} restarts")

@@ -65,9 +65,9 @@ def score(args: argparse.Namespace) -> int:
 
 
 def profile(args: argparse.Namespace) -> int:
-    from puzzlecore.alphabet._profile import random_profile
+    from puzzlecore.alphabet._profile import MOST_SAMPLES, random_profile
 
-    samples, seed = whole_number("--samples", args.samples, least=1), seed_of(args.seed)
+    samples, seed = whole_number("--samples", args.samples, 1, MOST_SAMPLES), seed_of(args.seed)
     check_plot(args)
     words = read_words(args)
     result = random_profile(words, samples=samples, rng=seed)

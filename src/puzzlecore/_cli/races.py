@@ -12,8 +12,8 @@ from typing import NamedTuple
 from puzzlecore import alphabet, queens
 from puzzlecore.alphabet import Words
 from puzzlecore.alphabet._annealing import annealers as _annealers
-from puzzlecore.alphabet._annealing.annealers import State
 from puzzlecore.alphabet._annealing.schedule import schedule_for
+from puzzlecore.alphabet._annealing.state import State
 from puzzlecore.alphabet._chains import Chains
 from puzzlecore.reference import annealing, counting, proof, solving, teaching, words
 

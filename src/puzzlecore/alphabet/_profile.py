@@ -1,6 +1,6 @@
 """How fast random orders lose words, position by position."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,10 @@ from puzzlecore._arguments import whole_number
 from puzzlecore._public import public
 from puzzlecore._seeds import Rng, seed_of
 from puzzlecore.alphabet._losses import ORDERS_ABREAST
+from puzzlecore.alphabet._shuffle import shuffle_rows
 from puzzlecore.alphabet._words import Words, as_words
+
+MOST_SAMPLES = 10_000_000  # The mean is then good to four digits.
 
 
 @public
@@ -55,7 +58,7 @@ def random_profile(
     ----------
     words : Words or iterable of str
     samples : int
-        How many orders to draw.
+        How many orders to draw, up to ten million.
     rng : int or numpy.random.Generator, optional
         The seed.
 
@@ -64,18 +67,30 @@ def random_profile(
     >>> random_profile(["ab", "ba"], samples=10).mean.tolist()
     [0.0, 0.5]
     """
-    samples = whole_number("samples", samples, least=1)
+    samples = whole_number("samples", samples, 1, MOST_SAMPLES)
     seed = seed_of(rng)
     words = as_words(words)
-    generator = np.random.default_rng(seed)
     size = len(words.letters)
     total, least, most = np.zeros(size), np.ones(size), np.zeros(size)
-    for first in range(0, samples, ORDERS_ABREAST):
-        count = min(ORDERS_ABREAST, samples - first)
-        places = generator.permuted(np.tile(np.arange(size, dtype=np.uint8), (count, 1)), axis=1)
+    for places in _random_orders(seed, samples, size):
         shares = words._share(words._chains.place_losses(places).cumsum(axis=1))
-        total += shares.sum(axis=0)
+        total += shares.cumsum(axis=0)[-1]  # `sum` may add in any order.
         least = np.minimum(least, shares.min(axis=0))
         most = np.maximum(most, shares.max(axis=0))
     # Rounding in the sum must not put the mean outside its band.
     return Profile(np.clip(total / samples, least, most), least, most, samples, seed)
+
+
+def _random_orders(seed: int, samples: int, size: int) -> Iterator[NDArray[np.uint8]]:
+    """In batches, an order a row."""
+    source, draws = np.random.PCG64(seed), np.empty(0, np.uint32)
+    for first in range(0, samples, ORDERS_ABREAST):
+        while True:
+            rows = np.tile(
+                np.arange(size, dtype=np.uint8), (min(ORDERS_ABREAST, samples - first), 1)
+            )
+            if (used := shuffle_rows(rows, draws)) >= 0:
+                break
+            draws = np.append(draws, source.random_raw(4 * rows.size).view(np.uint32))
+        draws = draws[used:]
+        yield rows

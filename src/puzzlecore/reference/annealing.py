@@ -1,6 +1,7 @@
 """Anneal: the twins of both kernels, which take the same steps from the same random state.
 
 `chains` maps each chain to its weight, and `letters` has their letters, the commonest first.
+`before` has every pair of letters whose first must stand before its second.
 """
 
 import math
@@ -8,12 +9,14 @@ import random
 from abc import ABC, abstractmethod
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from itertools import accumulate, combinations
 from operator import or_
 
 from puzzlecore.reference._random import SplitMix
+
+Pairs = Collection[tuple[str, str]]
 
 
 def decay(x: float) -> float:
@@ -31,8 +34,8 @@ def odds(loss: int, temperature: float) -> float:
 class Annealer(ABC):
     """A walk from order to order as the temperature falls."""
 
-    def __init__(self, chains: Mapping[str, int], letters: str) -> None:
-        self.chains, self.letters = chains, letters
+    def __init__(self, chains: Mapping[str, int], letters: str, before: Pairs = ()) -> None:
+        self.chains, self.letters, self._before = chains, letters, before
         self.order, self.score = list(letters), 0
         self.random = SplitMix(0)
         share = sum(chains.values()) // len(chains) + 1
@@ -63,7 +66,7 @@ class Annealer(ABC):
                 break
             before = self.score
             if age - quench >= patience:
-                self.begin(self._shaken(best_order))
+                self.begin(self._obeying(self._shaken(best_order)))
                 age = 0
             elif age < quench:
                 self.step(number, hot * decay(cooling * age))
@@ -78,29 +81,54 @@ class Annealer(ABC):
     def _shaken(self, order: str) -> list[str]:
         """Either force a lost chain into order, or scatter a quarter of the letters."""
         for _ in range(8 * self.random.below(2)):
-            chain = self._listed[bisect(self._tickets, self.random.bits() % self._tickets[-1])]
-            in_turn = iter(chain)
-            rescued = [next(in_turn) if letter in chain else letter for letter in order]
-            if rescued != list(order):
+            if (rescued := self._rescued(order)) != list(order):
                 return rescued
+        return self._scattered(order, len(order) // 4 + 1)
+
+    def _rescued(self, order: Sequence[str]) -> list[str]:
+        chain = self._listed[bisect(self._tickets, self.random.bits() % self._tickets[-1])]
+        in_turn = iter(chain)
+        return [next(in_turn) if letter in chain else letter for letter in order]
+
+    def _scattered(self, order: Sequence[str], letters: int) -> list[str]:
         scattered = list(order)
-        for _ in range(len(order) // 4 + 1):
+        for _ in range(letters):
             letter = scattered.pop(self.random.below(len(order)))
             scattered.insert(self.random.below(len(order)), letter)
         return scattered
+
+    def _obeys(self, order: Sequence[str]) -> bool:
+        return all(order.index(first) < order.index(second) for first, second in self._before)
+
+    def _obeying(self, order: list[str]) -> list[str]:
+        """Mend an order from a random end: each letter waits for those that it must follow."""
+        if self._obeys(order):
+            return order
+        way = 1 if self.random.below(2) else -1
+        waiting, placed = order[::way], []
+        while waiting:
+            free = (a for a in waiting if all((b, a)[::way] not in self._before for b in waiting))
+            placed.append(next(free))
+            waiting.remove(placed[-1])
+        return placed[::way]
+
+    def _open_places(self, letter: str) -> range:
+        leaders = [self.order.index(first) for first, second in self._before if second == letter]
+        followers = [self.order.index(second) for first, second in self._before if first == letter]
+        return range(max(leaders, default=-1) + 1, min(followers, default=len(self.order)))
 
 
 class Reinsert(Annealer):
     """Lift each letter out in turn, score every place for it, and draw one."""
 
-    def __init__(self, chains: Mapping[str, int], letters: str) -> None:
-        super().__init__(chains, letters)
+    def __init__(self, chains: Mapping[str, int], letters: str, before: Pairs = ()) -> None:
+        super().__init__(chains, letters, before)
         self._rests: dict[str, dict[tuple[str, str], list[tuple[str, int]]]] = {
             letter: defaultdict(list) for letter in letters
         }
         for chain, weight in chains.items():
-            for before, letter, after in zip("^" + chain, chain, chain[1:] + "$", strict=False):
-                self._rests[letter][before, after].append((chain.replace(letter, ""), weight))
+            for left, letter, right in zip("^" + chain, chain, chain[1:] + "$", strict=False):
+                self._rests[letter][left, right].append((chain.replace(letter, ""), weight))
 
     def begin(self, order: Sequence[str]) -> None:
         self.order = list(order)
@@ -120,10 +148,15 @@ class Reinsert(Annealer):
 
     def step(self, number: int, temperature: float) -> None:
         letter = self.letters[number % len(self.letters)]
-        scores, source = self.place_scores(letter), self.order.index(letter)
-        most = max(scores)
-        shares = list(accumulate(odds(most - score, temperature) for score in scores))
-        place = bisect(shares[:-1], shares[-1] * self.random.uniform())
+        self._draw(letter, self.place_scores(letter), self._open_places(letter), temperature)
+
+    def _draw(self, letter: str, scores: list[int], places: Sequence[int], heat: float) -> None:
+        most = max(scores[place] for place in places)
+        shares = list(accumulate(odds(most - scores[place], heat) for place in places))
+        self._move(letter, scores, places[bisect(shares[:-1], shares[-1] * self.random.uniform())])
+
+    def _move(self, letter: str, scores: list[int], place: int) -> None:
+        source = self.order.index(letter)
         self.order.insert(place, self.order.pop(source))
         self.score += scores[place] - scores[source]
 
@@ -172,8 +205,8 @@ class LossMatrix:
 class Classic(Annealer):
     """Four moves, and two caches for each place: its letter's losses, and all up to there."""
 
-    def __init__(self, chains: Mapping[str, int], letters: str) -> None:
-        super().__init__(chains, letters)
+    def __init__(self, chains: Mapping[str, int], letters: str, before: Pairs = ()) -> None:
+        super().__init__(chains, letters, before)
         self._matrix = LossMatrix(chains, letters)
         self._own: list[int] = []
         self._unions: list[int] = []
@@ -212,6 +245,8 @@ class Classic(Annealer):
         one, other = self.random.below(len(self.order)), self.random.below(len(self.order) - 1)
         left, right = sorted([one, other + (other >= one)])
         order = self._moved(left, right)
+        if not self._obeys(order):
+            return
         own, unions = self._caches(order, left, right)
         score = self._matrix.score(unions[-1])
         if score >= self.score or self.random.uniform() < odds(self.score - score, temperature):

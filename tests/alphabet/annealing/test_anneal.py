@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 
 from puzzlecore._cli.races import spelled
 from puzzlecore.alphabet import Words, anneal
-from puzzlecore.alphabet._annealing import annealers as _annealers
-from puzzlecore.alphabet._annealing import restarts as _restarts
-from puzzlecore.alphabet._annealing.annealers import State
+from puzzlecore.alphabet._annealing import annealers, methods
 from puzzlecore.alphabet._annealing.schedule import NEVER, Schedule
+from puzzlecore.alphabet._annealing.state import State
 from puzzlecore.reference import annealing
 from puzzlecore.reference import words as plain
 
@@ -22,6 +21,7 @@ BEST_ORDER = "BPCFJHLOWAQUMVXINTKZGERDYS"
 TWINS = {"reinsert": annealing.Reinsert, "classic": annealing.Classic}
 
 both_methods = pytest.mark.parametrize("method", TWINS)
+all_methods = pytest.mark.parametrize("method", methods.METHODS)
 
 
 def random_words(seed, letters, count, heaviest=1, longest=6):
@@ -40,7 +40,7 @@ def sample():
 
 def walk(method, chains, seed, steps, schedule):
     """The kernel's state after the steps, with a pause after every few."""
-    annealer = getattr(_annealers, method)(chains)
+    annealer = getattr(annealers, method)(chains)
     state = State.at(bytes(range(len(chains.letters))), seed)
     while state.step < steps:
         state = State(
@@ -73,7 +73,7 @@ def test_kernel_and_twin_take_the_same_steps(simd, method, seed, letters, count,
 )
 def test_the_running_score_equals_a_fresh_one(simd, method, letters, heaviest, longest):
     words = Words(random_words(1, letters, 9000 if longest < 10 else 300, heaviest, longest))
-    annealer = getattr(_annealers, method)(words._chains)
+    annealer = getattr(annealers, method)(words._chains)
 
     @given(st.integers(0, 2**64 - 1), st.integers(0, 200), st.sampled_from([0.5, 20, 1e20]))
     def holds(seed, steps, heat):
@@ -85,7 +85,7 @@ def test_the_running_score_equals_a_fresh_one(simd, method, letters, heaviest, l
     holds()
 
 
-@both_methods
+@all_methods
 @pytest.mark.parametrize("heaviest", [1, 5, 10**12])
 def test_the_default_run_finds_what_trying_every_order_finds(method, heaviest):
     for seed in range(20):
@@ -134,7 +134,7 @@ def test_the_start_counts_as_seen(method):
     assert (found.score, found.order, found.history) == (3, "CAB", ((0, 3),))
 
 
-@both_methods
+@all_methods
 def test_a_list_where_every_order_ties(method):
     assert anneal(["AB", "BA"], method=method).score == 1
     assert anneal({"ab": 0, "ba": 0}, method=method).score == 0
@@ -152,7 +152,7 @@ def test_temperature_zero_never_goes_down(sample, method):
     assert state.score == state.best_score
 
 
-@both_methods
+@all_methods
 def test_no_steps_give_the_start(method):
     found = anneal(["cab", "ab"], method=method, start="abc", steps=0)
     assert (found.order, found.score) == ("ABC", 1)
@@ -162,34 +162,36 @@ def test_a_start_may_have_other_letters_and_lack_some():
     assert anneal(["cab", "ab"], start="xbzc", steps=0).order == "BCA"
 
 
-@both_methods
+@all_methods
 def test_ties_are_only_best_orders(method):
-    found = anneal(["AB", "BC", "CA"], method=method, restarts=50, rng=0)
+    found = anneal(["AB", "BC", "CA"], method=method, restarts=50, steps=9, rng=0)
     assert (found.score, sorted(found.orders)) == (2, ["ABC", "BCA", "CAB"])
 
 
-@both_methods
+@all_methods
 @pytest.mark.parametrize(("words", "order"), [(["word"], "WORD"), (["a"], "A"), (["aaa"], "A")])
 def test_one_word_or_one_letter(method, words, order):
     found = anneal(words, method=method, rng=0)
     assert (found.order, found.score) == (order, 1)
 
 
-@both_methods
+@all_methods
 @pytest.mark.parametrize("target", [None, 90])
 def test_one_seed_gives_one_result(sample, method, target, monkeypatch):
     options = {"method": method, "restarts": 60, "steps": 60, "target": target, "rng": 7}
+    if method == "memetic":
+        options["restarts"] = 6
     expected = anneal(sample, workers=1, **options)
     assert anneal(sample, workers=3, **options) == expected
     assert anneal(sorted(sample), **options) == expected
     with ProcessPoolExecutor(2) as pool:
         assert anneal(sample, executor=pool, **options) == expected
-    monkeypatch.setattr(_restarts, "WORK_A_CALL", 1)
+    monkeypatch.setattr(methods, "WORK_A_CALL", 1)
     monkeypatch.setattr("puzzlecore._run.workers.Threads.turn_seconds", 0)
     assert anneal(sample, workers=2, **options) == expected
 
 
-@both_methods
+@all_methods
 def test_several_calls_at_once(method):
     words = Words(random_words(5, 12, 200))
     with ThreadPoolExecutor(4) as pool:
@@ -218,7 +220,7 @@ def test_a_target_ends_a_run_early(sample):
     assert found.restarts == 1
 
 
-@both_methods
+@all_methods
 @pytest.mark.parametrize("limit", [0, 0.2])
 def test_a_time_limit_ends_an_endless_restart(sample, method, limit):
     found = anneal(sample, method=method, steps=10**15, time_limit=limit)
@@ -226,7 +228,7 @@ def test_a_time_limit_ends_an_endless_restart(sample, method, limit):
 
 
 def test_classic_refuses_a_matrix_past_its_limit(sample, monkeypatch):
-    monkeypatch.setattr(_annealers, "CLASSIC_MATRIX_BYTES", 1000)
+    monkeypatch.setattr(annealers, "CLASSIC_MATRIX_BYTES", 1000)
     with pytest.raises(ValueError, match=r"limit.*reinsert"):
         anneal(sample, method="classic")
 

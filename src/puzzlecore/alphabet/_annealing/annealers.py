@@ -1,68 +1,70 @@
-"""The annealing kernels of a word list, built once and kept for as long as the list lives."""
+"""The annealing kernels of a word list, built once and kept for as long as the list lives.
+
+They are built in pieces, so that a time limit or Ctrl-C need not wait for a long list's tables.
+"""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from dataclasses import replace
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from puzzlecore._simd import kernel
-from puzzlecore.alphabet._annealing.tiles import plan_tiles
+from puzzlecore.alphabet._annealing.tiles import Builder
 from puzzlecore.alphabet._chains import Chains
 
 if TYPE_CHECKING:
     from puzzlecore.alphabet._annealing import classic as _classic
+    from puzzlecore.alphabet._annealing import matrix as _matrix
     from puzzlecore.alphabet._annealing import reinsert as _reinsert
 else:
-    _classic, _reinsert = (
-        kernel("alphabet._annealing.classic"),
-        kernel("alphabet._annealing.reinsert"),
-    )
+    _classic = kernel("alphabet._annealing.classic")
+    _matrix = kernel("alphabet._annealing.matrix")
+    _reinsert = kernel("alphabet._annealing.reinsert")
 
 CLASSIC_MATRIX_BYTES = 512 << 20
+CLASSIC_PAIRS_A_PIECE = 1 << 24
 
-# The fields of a State, and the (step, score) of each new best order.
-Advanced: TypeAlias = tuple[tuple[int, int, int, bytes, int, bytes, int], list[tuple[int, int]]]
+# A short chain is stored once for each of its letters, which is quicker to score. A long one is
+# stored once. Where the line lies changes no result.
+LONGEST_SHORT = 12
+SHORT_CHAINS_BYTES = 192 << 20
+
+Annealer = TypeVar("Annealer")
+Pieces: TypeAlias = Generator[None, None, Annealer]
+GiveUp: TypeAlias = Callable[[], bool]
 
 _built: WeakKeyDictionary[Chains, dict[ModuleType, Any]] = WeakKeyDictionary()
 _building = threading.Lock()
 
 
-class State(NamedTuple):
-    """All that a restart needs in order to go on. Orders are bytes of codes."""
-
-    step: int
-    age: int
-    random: int
-    order: bytes
-    score: int
-    best_order: bytes
-    best_score: int
-
-    @classmethod
-    def at(cls, order: bytes, random: int) -> "State":
-        return cls(0, 0, random, order, -1, order, -1)
+class NotBuiltYetError(Exception):
+    """`give_up` said so. The next call goes on from there."""
 
 
-def reinsert(chains: Chains) -> "_reinsert.Annealer":
-    def plan() -> object:
-        return plan_tiles(chains, _reinsert.TILE_WIDTH, _reinsert.ENDS)
-
-    annealer: _reinsert.Annealer = _annealer(_reinsert, chains, plan)
-    return annealer
+def never() -> bool:
+    return False
 
 
-def classic(chains: Chains) -> "_classic.Annealer":
-    def by_rarest_letters() -> object:
-        bits = np.uint64(1) << (chains.codes % 64).astype(np.uint64)
-        halves = [np.where(chains.codes // 64 == half, bits, np.uint64(0)) for half in (0, 1)]
-        letter_sets = [np.bitwise_or.reduceat(half, chains.starts[:-1]) for half in halves]
-        return np.lexsort(letter_sets).astype(np.int64)
+def reinsert(chains: Chains, give_up: GiveUp = never) -> "_reinsert.Annealer":
+    return _annealer(_reinsert, _build_reinsert, chains, give_up)
 
-    annealer: _classic.Annealer = _annealer(_classic, chains, by_rarest_letters)
-    return annealer
+
+def classic(chains: Chains, give_up: GiveUp = never) -> "_classic.Annealer":
+    return _annealer(_classic, _build_classic, chains, give_up)
+
+
+def matrix(chains: Chains) -> "_matrix.Annealer":
+    """For a list that `has_only_pairs`."""
+    return _matrix.Annealer(chains, _pairs(chains))
+
+
+def has_only_pairs(chains: Chains) -> bool:
+    return len(chains) <= len(chains.letters) ** 2 and bool(np.diff(chains.starts).max() <= 2)
 
 
 def check_classic_fits(chains: Chains) -> None:
@@ -70,13 +72,62 @@ def check_classic_fits(chains: Chains) -> None:
     if needed > CLASSIC_MATRIX_BYTES:
         raise ValueError(
             f"the classic method's matrix would take {needed >> 20:,} MiB for this list, and its "
-            f"limit is {CLASSIC_MATRIX_BYTES >> 20} MiB; use the default method, reinsert"
+            f"limit is {CLASSIC_MATRIX_BYTES >> 20} MiB; use the default method, or reinsert"
         )
 
 
-def _annealer(module: ModuleType, chains: Chains, plan: Callable[[], object]) -> Any:
-    with _building:
-        of_list = _built.setdefault(chains, {})
-        if module not in of_list:
-            of_list[module] = module.Annealer(chains, plan())
-        return of_list[module]
+def _pairs(chains: Chains) -> NDArray[np.int64]:
+    """The weight of the chain ab at [a, b], and of the chain a at [a, a]."""
+    short = np.flatnonzero(np.diff(chains.starts) <= 2)
+    firsts, lasts = chains.codes[chains.starts[short]], chains.codes[chains.starts[short + 1] - 1]
+    pairs = np.zeros((len(chains.letters),) * 2, np.int64)
+    pairs[firsts, lasts] = chains.weights[short]
+    return pairs
+
+
+def _build_reinsert(chains: Chains) -> "Pieces[_reinsert.Annealer]":
+    size, width = len(chains.letters), _reinsert.TILE_WIDTH
+    counts = np.bincount(np.diff(chains.starts))[: LONGEST_SHORT + 1]
+    stored = np.cumsum(counts * np.arange(len(counts)) ** 2)
+    longest = max(2, int(np.searchsorted(stored, SHORT_CHAINS_BYTES, "right")) - 1)
+    shelves = []
+    for letter in range(size):
+        shelves.append(Builder(chains, width, 3, longest).of_letter(letter))
+        yield
+    shelves.append(Builder(chains, width, 1, longest).of_whole_chains(is_long=False))
+    yield
+    shelves.append(Builder(chains, width, longest + 1, size).of_whole_chains(is_long=True))
+    return _reinsert.Annealer(chains, _pairs(chains), shelves)
+
+
+def _build_classic(chains: Chains) -> "Pieces[_classic.Annealer]":
+    annealer = _classic.Annealer(chains)
+    by_rarest_letters = np.lexsort(annealer.letter_sets()).astype(np.int64)
+    piece = max(1, CLASSIC_PAIRS_A_PIECE // int(np.diff(chains.starts).max()) ** 2)
+    for first in range(0, len(chains), piece):
+        yield
+        annealer.add_chains(by_rarest_letters[first : first + piece])
+    return annealer
+
+
+def _annealer(
+    module: ModuleType, build: Callable[[Chains], Pieces[Annealer]], chains: Chains, give_up: GiveUp
+) -> Annealer:
+    while True:
+        with _building:
+            of_list = _built.setdefault(chains, {})
+            if module not in of_list:
+                # From a copy, or an unfinished build would keep its own key alive.
+                of_list[module] = build(replace(chains))
+            if not isinstance(of_list[module], Generator):
+                annealer: Annealer = of_list[module]
+                return annealer
+            pieces = of_list.pop(module)  # One that fails is not put back.
+            try:
+                next(pieces)
+            except StopIteration as done:
+                of_list[module] = done.value
+                continue
+            of_list[module] = pieces
+        if give_up():
+            raise NotBuiltYetError

@@ -1,12 +1,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlecore.alphabet._annealing.annealers import Advanced, State
-from puzzlecore.alphabet._annealing.schedule import Schedule
+from puzzlecore.alphabet._annealing.walk import Walker
 from puzzlecore.alphabet._chains import Chains
 
-class Annealer:
-    def __init__(self, chains: Chains, ranked: NDArray[np.int64]) -> None: ...
-    def advance(
-        self, state: State, schedule: Schedule, until: int, stop: bytearray
-    ) -> Advanced: ...
+class Annealer(Walker):
+    def __init__(self, chains: Chains) -> None: ...
+    def letter_sets(self) -> NDArray[np.uint64]: ...
+    def add_chains(self, ranked: NDArray[np.int64]) -> None: ...

@@ -9,15 +9,19 @@ stand together, so that most stripes lack those letters and skip their rows.
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
 
 from puzzlecore._simd.bitsets cimport (
     BLOCK_BYTES, Bits, bits_load, bits_or, bits_splat, bits_store, word_counts, words_add,
     words_sum,
 )
 from puzzlecore._simd.bits cimport lowest_bit
-from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned
+from puzzlecore._simd.cache cimport line_aligned
+from puzzlecore.alphabet._annealing.walk cimport (
+    ROOM, Walk, Walker, below, move_letter, obeys, odds, uniform,
+)
 
-include "walk.pxi"
+import numpy as np
 
 cdef enum:
     # A longer stripe spreads the cost of its loops; a shorter one lacks more letters.
@@ -34,15 +38,14 @@ cdef struct Union:
 
 cdef struct Stripe:
     Row* loss  # size x size rows.
-    uint8_t has[MAX_LETTERS]
+    uint8_t has[ROOM]
     Row heavy  # The chains that do not weigh 1, which a count of bits gets wrong,
     int64_t surplus[STRIPE_CHAINS]  # by this much.
 
-cdef struct Method:
+cdef struct Matrix:
     const Stripe* stripes
     size_t stripe_count
     int64_t total_weight
-    Row* caches  # For each stripe: `size` rows by letter, then `size` running unions by place.
 
 cdef Row NO_CHAINS
 
@@ -98,7 +101,7 @@ cdef int64_t try_stripe(
     const Stripe* stripe, const Row* cache, const uint8_t* order, int size, int left, int right
 ) noexcept nogil:
     """What an order loses beyond the cached one, from which it differs in left..right alone."""
-    cdef uint8_t letters[MAX_LETTERS + 1]
+    cdef uint8_t letters[ROOM]
     cdef int first = present(stripe, order, 0, left, letters, 0)
     cdef int last = present(stripe, order, left, right + 1, letters, first)
     cdef int at, earlier
@@ -121,7 +124,7 @@ cdef int64_t try_stripe(
 cdef void update_stripe(
     const Stripe* stripe, Row* cache, const uint8_t* order, int size, int left, int right
 ) noexcept nogil:
-    cdef uint8_t letters[MAX_LETTERS + 1]
+    cdef uint8_t letters[ROOM]
     cdef int place, earlier, count = present(stripe, order, 0, left, letters, 0)
     cdef Union lost
     for place in range(left, right + 1):
@@ -140,26 +143,25 @@ cdef void update_stripe(
         store(&cache[size + place], &lost)
 
 
-cdef inline Row* cache_of(const Method* method, size_t stripe, int size) noexcept nogil:
-    return method.caches + 2 * size * stripe
+cdef inline Row* cache_of(const Walk* walk, size_t stripe) noexcept nogil:
+    """`size` rows by letter, then `size` running unions by place."""
+    return <Row*>walk.scratch + 2 * walk.size * stripe
 
 
-cdef void update(Method* method, const Walk* walk, int left, int right) noexcept nogil:
+cdef void update(Matrix* matrix, const Walk* walk, int left, int right) noexcept nogil:
     cdef size_t at
-    for at in range(method.stripe_count):
-        update_stripe(
-            &method.stripes[at], cache_of(method, at, walk.size), walk.order, walk.size, left, right
-        )
+    for at in range(matrix.stripe_count):
+        update_stripe(&matrix.stripes[at], cache_of(walk, at), walk.order, walk.size, left, right)
 
 
-cdef int64_t begin(Method* method, const Walk* walk) noexcept nogil:
-    cdef int64_t score = method.total_weight
+cdef int64_t score_afresh(Matrix* matrix, const Walk* walk) noexcept nogil:
+    cdef int64_t score = matrix.total_weight
     cdef const Row* lost
     cdef size_t at
-    update(method, walk, 0, walk.size - 1)
-    for at in range(method.stripe_count):
-        lost = cache_of(method, at, walk.size) + 2 * walk.size - 1
-        score -= added_loss(&method.stripes[at], &NO_CHAINS, lost)
+    update(matrix, walk, 0, walk.size - 1)
+    for at in range(matrix.stripe_count):
+        lost = cache_of(walk, at) + 2 * walk.size - 1
+        score -= added_loss(&matrix.stripes[at], &NO_CHAINS, lost)
     return score
 
 
@@ -177,10 +179,10 @@ cdef void random_move(Walk* walk, uint8_t* order, int left, int right) noexcept 
             order[place], order[other] = order[other], order[place]
 
 
-cdef void take_step(Method* method, Walk* walk, double temperature) noexcept nogil:
+cdef void try_move(Matrix* matrix, Walk* walk, double temperature) noexcept nogil:
     if walk.size < 2:
         return
-    cdef uint8_t moved[MAX_LETTERS]
+    cdef uint8_t moved[ROOM]
     cdef int one = below(walk, walk.size), other = below(walk, walk.size - 1)
     other += other >= one
     cdef int left = min(one, other), right = max(one, other)
@@ -188,15 +190,15 @@ cdef void take_step(Method* method, Walk* walk, double temperature) noexcept nog
     cdef size_t at
     memcpy(moved, walk.order, walk.size)
     random_move(walk, moved, left, right)
+    if not obeys(walk, moved, left, right):
+        return
     # Most moves are refused, so the caches are rewritten only after one is accepted.
-    for at in range(method.stripe_count):
-        loss += try_stripe(
-            &method.stripes[at], cache_of(method, at, walk.size), moved, walk.size, left, right
-        )
+    for at in range(matrix.stripe_count):
+        loss += try_stripe(&matrix.stripes[at], cache_of(walk, at), moved, walk.size, left, right)
     if loss <= 0 or uniform(walk) < odds(loss, temperature):
         memcpy(walk.order, moved, walk.size)
         walk.score -= loss
-        update(method, walk, left, right)
+        update(matrix, walk, left, right)
 
 
 cdef void add_chain(
@@ -216,43 +218,56 @@ cdef void add_chain(
 
 @cython.final
 cdef class Annealer(Walker):
-    cdef Method method
+    cdef Matrix matrix
     cdef Stripe* stripes
-    cdef void* matrix
+    cdef void* rows
+    cdef size_t added
 
-    def __init__(self, chains, const int64_t[::1] ranked):
-        """`ranked` has the chains in the order in which they get their bits."""
-        cdef size_t at, count = (len(ranked) + STRIPE_CHAINS - 1) // STRIPE_CHAINS
-        cdef int64_t chain
+    def __init__(self, chains):
+        """The matrix is empty until `add_chains` has had every chain."""
+        cdef size_t at, count = (len(chains) + STRIPE_CHAINS - 1) // STRIPE_CHAINS
         Walker.__init__(self, chains)
         self.stripes = <Stripe*>calloc(count, sizeof(Stripe))
-        self.matrix = calloc(count * self.size * self.size + 1, sizeof(Row))
-        if not self.stripes or not self.matrix:
+        self.rows = calloc(count * self.size * self.size + 1, sizeof(Row))
+        if not self.stripes or not self.rows:
             raise MemoryError("no memory for the loss matrix")
-        self.method.stripes, self.method.stripe_count = self.stripes, count
+        self.matrix.stripes, self.matrix.stripe_count = self.stripes, count
+        self.scratch_bytes = 2 * self.size * count * sizeof(Row)
+        for at in range(count):
+            self.stripes[at].loss = <Row*>line_aligned(self.rows) + at * self.size * self.size
+
+    def letter_sets(self):
+        """A column for each chain, with a bit for each of its letters."""
+        sets = np.zeros((ROOM // 64, self.weights.shape[0]), np.uint64)
+        cdef uint64_t[:, ::1] bits = sets
+        cdef Py_ssize_t chain, at
         with nogil:
-            for at in range(count):
-                self.stripes[at].loss = <Row*>line_aligned(self.matrix) + at * self.size * self.size
-            for at in range(<size_t>ranked.shape[0]):
+            for chain in range(self.weights.shape[0]):
+                for at in range(self.starts[chain], self.starts[chain + 1]):
+                    bits[self.codes[at] // 64, chain] |= <uint64_t>1 << self.codes[at] % 64
+        return sets
+
+    def add_chains(self, const int64_t[::1] ranked):
+        """These chains get the next bits."""
+        cdef Py_ssize_t at
+        cdef int64_t chain
+        with nogil:
+            for at in range(ranked.shape[0]):
                 chain = ranked[at]
-                self.method.total_weight += self.weights[chain]
+                self.matrix.total_weight += self.weights[chain]
                 add_chain(
-                    &self.stripes[at // STRIPE_CHAINS], self.size, at % STRIPE_CHAINS,
-                    &self.codes[self.starts[chain]], self.starts[chain + 1] - self.starts[chain],
-                    self.weights[chain],
+                    &self.stripes[self.added // STRIPE_CHAINS], self.size,
+                    self.added % STRIPE_CHAINS, &self.codes[self.starts[chain]],
+                    self.starts[chain + 1] - self.starts[chain], self.weights[chain],
                 )
+                self.added += 1
 
     def __dealloc__(self):
         free(self.stripes)
-        free(self.matrix)
+        free(self.rows)
 
-    def advance(self, state, schedule, int64_t until, bytearray stop):
-        cdef Method method = self.method
-        cdef void* block = calloc(2 * self.size * method.stripe_count * sizeof(Row) + CACHE_LINE, 1)
-        if not block:
-            raise MemoryError("no memory for the annealer's caches")
-        try:
-            method.caches = <Row*>line_aligned(block)
-            return self.walk(&method, state, schedule, until, stop)
-        finally:
-            free(block)
+    cdef int64_t begin(self, Walk* walk) noexcept nogil:
+        return score_afresh(&self.matrix, walk)
+
+    cdef void take_step(self, Walk* walk, double temperature) noexcept nogil:
+        try_move(&self.matrix, walk, temperature)

@@ -1,22 +1,20 @@
 """Annealing as a long job. A unit is a restart, which can pause at any step."""
 
-import hashlib
-import struct
 import time
 from collections.abc import Iterable
+from functools import reduce
 from types import MappingProxyType
 from typing import Any
 
-from puzzlecore._run.job import Job, Json, Outcome, Standing, Turn
-from puzzlecore.alphabet._annealing import annealers as _annealers
-from puzzlecore.alphabet._annealing.annealers import State
-from puzzlecore.alphabet._annealing.schedule import Schedule
-from puzzlecore.alphabet._chains import Chains
+from puzzlecore._run.job import Job, Json, Outcome, Standing, Summary, Turn
+from puzzlecore.alphabet._annealing import methods
+from puzzlecore.alphabet._annealing.annealers import NotBuiltYetError
+from puzzlecore.alphabet._annealing.schedule import restart_steps, steps_before
+from puzzlecore.alphabet._annealing.state import Brood, Progress, State
+from puzzlecore.alphabet._keep import Rules
+from puzzlecore.alphabet._scale import Scale
 
 MOST_TIES = 1000
-WORK_A_CALL = 1 << 28  # Steps times chains between looks at the clock: a twentieth of a second.
-STEP_OVERHEAD = 5000  # What a step costs beside its chains, in chains.
-CLASSIC_STEP_COST = 4  # In reinsertion steps.
 
 
 class AnnealJob(Job):
@@ -29,74 +27,107 @@ class AnnealJob(Job):
     hashed = MappingProxyType({"words_sha256": "word list"})
     extended_by = "restarts"
 
-    def __init__(self, chains: Chains, schedule: Schedule, settings: dict[str, Json]) -> None:
-        self._chains, self._schedule, self.settings = chains, schedule, settings
-        self._steps: int = settings["steps"]
-        self._is_classic = settings["method"] == "classic"
+    def __init__(self, rules: Rules, settings: dict[str, Json]) -> None:
+        self._rules, self._chains, self.settings = rules, rules.chains, settings
         self.scheme = f"{settings['method']}-1"
         self.units = settings["restarts"]
-        step_cost = (len(chains) + STEP_OVERHEAD) * (CLASSIC_STEP_COST if self._is_classic else 1)
-        self._steps_a_call = max(len(chains.letters), WORK_A_CALL // step_cost)
 
     def parameters(self) -> dict[str, Json]:
-        return {"words_sha256": self._chains.digest(), **self.settings}
+        return {**self._chains.parameters(), **self.settings, **self._rules.parameters()}
 
     def settled(self, tally: Json) -> bool:
-        return bool(tally["score"] >= self._schedule.target)
+        return self._is_enough(tally["score"])
+
+    def _is_enough(self, score: int) -> bool:
+        return self.settings["target"] is not None and score >= self.settings["target"]
 
     def work(self, units: range, turn: Turn) -> Outcome:
         deadline = time.monotonic() + turn.seconds
-        annealer = (_annealers.classic if self._is_classic else _annealers.reinsert)(self._chains)
+
+        def out_of_time() -> bool:
+            return bool(turn.stop[0]) or time.monotonic() >= deadline
+
         tally = self.empty()
+        resumed = turn.paused and Progress.unpacked(turn.paused, len(self._chains.letters))
+        try:
+            advance = methods.prepare(self._rules, self.settings, out_of_time)
+        except NotBuiltYetError:
+            return Outcome(0, tally)
         for done, restart in enumerate(units):
-            state = self._begin(restart)
-            records: list[tuple[int, int]] = []
-            if done == 0 and turn.paused is not None:
-                state, records = _unpacked(turn.paused)
+            progress = resumed if resumed and not done else self._begun(restart)
+            steps = restart_steps(self.settings["method"], self.settings["steps"], restart)
             while True:
-                until = min(self._steps, state.step + self._steps_a_call)
-                fields, new = annealer.advance(state, self._schedule, until, turn.stop)
-                state = State(*fields)
-                records += [record for record in new if record[1] > turn.so_far["score"]]
-                out_of_time = turn.stop[0] or time.monotonic() >= deadline
-                if state.step >= self._steps or state.best_score >= self._schedule.target:
+                progress = advance(restart, progress, turn.stop)
+                if progress.state.step >= steps or self._is_enough(progress.state.best_score):
                     break
-                if out_of_time:
-                    return Outcome(done, tally, _packed(state, records))
-            tally = self.combine(tally, self._tally_of(restart, state, records))
-            if out_of_time or self.settled(tally):
+                if out_of_time():
+                    return Outcome(done, tally, self._paused(progress, turn.so_far))
+            found = self._tally_of(self.settings, restart, self._paused(progress, turn.so_far))
+            tally = self.combine(tally, found)
+            if out_of_time() or self.settled(tally):
                 return Outcome(done + 1, tally)
         return Outcome(len(units), tally)
 
-    def best_so_far(self, standing: Standing) -> Json:
-        """The tally with the restarts that are under way. It always has an order."""
-        tally = standing.tally
-        for restart, paused in standing.paused.items():
-            tally = self.combine(tally, self._tally_of(restart, *_unpacked(paused)))
-        if tally["restarts"]:
-            return tally
-        annealer = _annealers.reinsert(self._chains)
-        fields, records = annealer.advance(self._begin(0), self._schedule, 0, bytearray(1))
-        return self._tally_of(0, State(*fields), records)
-
-    def _begin(self, restart: int) -> State:
+    def _begun(self, restart: int) -> Progress:
         letters, start = self._chains.letters, self.settings["start"]
-        key = f"{self.settings['seed']:x} {restart:x}".encode()
-        random, *ranks = struct.unpack(
-            f"<{len(letters) + 1}Q", hashlib.shake_128(key).digest(8 * len(letters) + 8)
-        )
-        if start is None:
-            return State.at(bytes(sorted(range(len(letters)), key=ranks.__getitem__)), random)
-        return State.at(bytes(map(letters.index, start)), random)
+        state = State.drawn(self.settings["seed"], restart, len(letters))
+        order = list(state.order if start is None else map(letters.index, start))
+        if self._rules:
+            order = self._rules.obeying(order)
+        return Progress(State.at(bytes(order), state.random), Brood(), [])
 
-    def _tally_of(self, restart: int, state: State, records: list[tuple[int, int]]) -> Json:
+    def _paused(self, progress: Progress, so_far: Json) -> Json:
+        records = [record for record in progress.records if record[1] > so_far["score"]]
+        return self._spelled(progress._replace(records=records).packed())
+
+    def _spelled(self, paused: Json) -> Json:
+        """With the best order in letters, for those who read a checkpoint without its words."""
+        return {**paused, "best": self._chains.spell(bytes.fromhex(paused["best_order"]))}
+
+    @staticmethod
+    def _tally_of(settings: dict[str, Json], restart: int, paused: Json) -> Json:
+        first = steps_before(settings["method"], settings["steps"], restart)
         return {
             "restarts": 1,
-            "score": state.best_score,
+            "score": paused["best_score"],
             "hits": 1,
-            "orders": [[restart, self._chains.spell(state.best_order)]],
-            "records": [[restart * self._steps + step, score] for step, score in records],
+            "orders": [[restart, paused["best"]]],
+            "records": [[first + step, score] for step, score in paused["records"]],
         }
+
+    def best_so_far(self, standing: Standing) -> Json:
+        """The tally with the restarts that are under way. It always has an order."""
+        tally = self.all_found(self.settings, self._with_letters(standing))
+        return tally if tally["restarts"] else self._before_any_step()
+
+    def _with_letters(self, standing: Standing) -> Standing:
+        paused = {restart: self._spelled(state) for restart, state in standing.paused.items()}
+        return standing._replace(paused=paused)
+
+    def _before_any_step(self) -> Json:
+        chains, state = self._chains, self._begun(0).state
+        score = int(chains.weights[chains.kept(list(state.order))].sum())
+        progress = Progress(state._replace(best_score=score), Brood(), [(0, score)])
+        return self._tally_of(self.settings, 0, self._paused(progress, self.empty()))
+
+    @classmethod
+    def all_found(cls, parameters: dict[str, Json], standing: Standing) -> Json:
+        # The first release did not spell the best orders of paused restarts.
+        spelled = [item for item in standing.paused.items() if "best" in item[1]]
+        tallies = [cls._tally_of(parameters, *item) for item in spelled]
+        return reduce(cls.combine, tallies, standing.tally)
+
+    @classmethod
+    def summary(cls, parameters: dict[str, Json], standing: Standing) -> Summary:
+        tally = cls.all_found(parameters, standing)
+        score = max([tally["score"], *(state["best_score"] for state in standing.paused.values())])
+        if score < 0:
+            return Summary()
+        order = tally["orders"][0][1] if score == tally["score"] else None
+        return Summary(order=order, score=Scale.of(parameters).score(score))
+
+    def live_summary(self, standing: Standing) -> Summary:
+        return self.summary(self.settings, self._with_letters(standing))
 
     @staticmethod
     def empty() -> Json:
@@ -111,7 +142,7 @@ class AnnealJob(Job):
             "score": score,
             "hits": sum(tally["hits"] for tally in best),
             "orders": _first_of_each(sorted(tie for tally in best for tie in tally["orders"])),
-            "records": _rising(sorted(first["records"] + second["records"])),
+            "records": _rising(first["records"] + second["records"]),
         }
 
 
@@ -123,19 +154,9 @@ def _first_of_each(ties: Iterable[list[Any]]) -> list[list[Any]]:
 
 
 def _rising(records: Iterable[list[int]]) -> list[list[int]]:
+    """A restart's first step is also the last of the one before. Only the better counts."""
     kept: list[list[int]] = []
-    for record in records:
+    for record in sorted(records, key=lambda record: (record[0], -record[1])):
         if not kept or record[1] > kept[-1][1]:
             kept.append(record)
     return kept
-
-
-def _packed(state: State, records: list[tuple[int, int]]) -> Json:
-    orders = {"order": state.order.hex(), "best_order": state.best_order.hex()}
-    return {**state._asdict(), **orders, "records": [list(record) for record in records]}
-
-
-def _unpacked(paused: Json) -> tuple[State, list[tuple[int, int]]]:
-    orders = {name: bytes.fromhex(paused[name]) for name in ("order", "best_order")}
-    fields: dict[str, Any] = {name: paused[name] for name in State._fields} | orders
-    return State(**fields), [(step, score) for step, score in paused["records"]]

@@ -4,8 +4,12 @@ import math
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from puzzlecore.alphabet._annealing import annealers as _annealers
-from puzzlecore.alphabet._annealing.annealers import State
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlecore._run.job import Json
+from puzzlecore.alphabet._annealing import annealers
+from puzzlecore.alphabet._annealing.state import State
 from puzzlecore.alphabet._chains import Chains
 
 NEVER = 1 << 62
@@ -21,6 +25,28 @@ class Schedule(NamedTuple):
     target: int
 
 
+class Breeding(NamedTuple):
+    """The plan of a memetic restart."""
+
+    members: int
+    steps: int
+    heats: NDArray[np.float64]  # Each child draws a row, which has a temperature for each letter.
+    cooling: float
+    target: int
+
+    def of_restart(self, restart: int) -> "Breeding":
+        """From the plan of the first."""
+        members = min(self.members * _growth(restart), MOST_MEMBERS)
+        return self._replace(members=members, steps=restart_steps("memetic", self.steps, restart))
+
+
+class _Losses(NamedTuple):
+    """What moves lose near a local best."""
+
+    typical: int  # The median of those that lose anything; 1 if none does.
+    by_letter: list[float]  # The mean over the letter's places.
+
+
 GREEDY = Schedule(0.0, 0.0, 0, NEVER, NEVER)
 
 # As shares of what a move typically loses near a local best. Shakes do the far travel, so
@@ -29,30 +55,75 @@ SHAKEN_HOT, SHAKEN_COLD, SHAKEN_SWEEPS = 1 / 12, 1 / 36, 2
 SINGLE_HOT, SINGLE_COLD = 1 / 6, 1 / 100
 QUENCHED_SHARE = 8  # The last part in so many of a single cooling is at temperature 0.
 
-_typical_losses: WeakKeyDictionary[Chains, int] = WeakKeyDictionary()
+# Memetic restart k, from 1, has k times the members of the first and k² times its steps: how hard a
+# list is cannot be known beforehand.
+LAST_GROWTH = 32
+MOST_MEMBERS = 192
+FIRST_MEMBERS, FIRST_SWEEPS = 3, 150
+FIRST_MEMBERS_ON_PAIRS, FIRST_CLIMBS_A_LETTER = 12, 10
+CHILD_HEATS = (1, 1 / 2, 2, 1 / 4)  # Times SHAKEN_HOT. Which one suits a list varies.
+CHILD_COOLING = 1.1  # Over its one warm sweep, to a third.
+
+_measured: WeakKeyDictionary[Chains, _Losses] = WeakKeyDictionary()
 
 
-def default_steps(method: str, size: int) -> int:
+def default_steps(method: str, chains: Chains) -> int:
     """Enough for a restart to reach the best score more often than not, on real lists."""
+    size = len(chains.letters)
+    if method == "memetic":
+        return size * (FIRST_CLIMBS_A_LETTER if annealers.has_only_pairs(chains) else FIRST_SWEEPS)
     return (8 if method == "reinsert" else 6) * size * max(size, 26)
 
 
 def default_restarts(method: str, size: int) -> int:
-    if method == "reinsert":
-        return 8
+    if method != "classic":
+        return 8 if method == "reinsert" else 4
     # Without shakes, only luck finds the order that keeps one long, heavy word.
     return 32 if size > FEW_LETTERS else 512
 
 
+def _growth(restart: int) -> int:
+    return min(restart + 1, LAST_GROWTH)
+
+
+def restart_steps(method: str, steps: int, restart: int) -> int:
+    return min(steps * _growth(restart) ** 2, NEVER) if method == "memetic" else steps
+
+
+def steps_before(method: str, steps: int, restart: int) -> int:
+    """Where a restart begins, with all laid end to end."""
+    growing = min(restart, LAST_GROWTH)
+    first = sum(restart_steps(method, steps, earlier) for earlier in range(growing))
+    return first + (restart - growing) * restart_steps(method, steps, growing)
+
+
+def breeding_for(chains: Chains, settings: dict[str, Json]) -> Breeding:
+    size, steps, target = len(chains.letters), settings["steps"], _reachable(settings["target"])
+    if annealers.has_only_pairs(chains):
+        return Breeding(FIRST_MEMBERS_ON_PAIRS, steps, np.zeros((1, size)), 0, target)
+    typical, by_letter = _losses(chains, annealers.never)
+    # At one temperature for all, heavy letters are frozen while light ones are molten.
+    scales = [[typical] * size, [math.sqrt(typical * loss) for loss in by_letter]]
+    heats = np.array([np.multiply(row, SHAKEN_HOT * by) for by in CHILD_HEATS for row in scales])
+    return Breeding(FIRST_MEMBERS, steps, heats, CHILD_COOLING / size, target)
+
+
+def _reachable(target: int | None) -> int:
+    return NEVER if target is None else min(target, NEVER)
+
+
 def schedule_for(
-    chains: Chains, method: str, steps: int, temperature: float | None, target: int | None
+    chains: Chains,
+    method: str,
+    steps: int,
+    temperature: float | None,
+    target: int | None,
+    give_up: annealers.GiveUp = annealers.never,
 ) -> Schedule:
-    greedy = GREEDY._replace(target=NEVER if target is None else min(target, NEVER))
+    greedy = GREEDY._replace(target=_reachable(target))
     if temperature == 0 or steps == 0:
         return greedy
-    if chains not in _typical_losses:
-        _typical_losses[chains] = _typical_loss(chains)
-    loss, size = _typical_losses[chains], len(chains.letters)
+    loss, size = _losses(chains, give_up).typical, len(chains.letters)
     if method == "reinsert" and temperature is None:
         cooled = _cooled(greedy, loss * SHAKEN_HOT, loss * SHAKEN_COLD, SHAKEN_SWEEPS * size)
         return cooled._replace(patience=size)
@@ -66,13 +137,15 @@ def _cooled(schedule: Schedule, hot: float, cold: float, steps: int) -> Schedule
     return schedule._replace(hot=hot, cooling=span / steps, quench=steps)
 
 
-def _typical_loss(chains: Chains) -> int:
-    """The median loss of the moves that lose anything, near a local best; 1 if none does."""
-    annealer, size = _annealers.reinsert(chains), len(chains.letters)
-    start = State.at(bytes(range(size)), random=0)
-    climbed = State(*annealer.advance(start, GREEDY, CLIMB_SWEEPS * size, bytearray(1))[0])
-    losses = []
-    for source in range(size):
-        scores = annealer.place_scores(climbed.order, source)
-        losses += [scores[source] - score for score in scores if score < scores[source]]
-    return sorted(losses)[len(losses) // 2] if losses else 1
+def _losses(chains: Chains, give_up: annealers.GiveUp) -> _Losses:
+    if chains not in _measured:
+        annealer, size = annealers.reinsert(chains, give_up), len(chains.letters)
+        start = State.at(bytes(range(size)), random=0)
+        order = State(*annealer.advance(start, GREEDY, CLIMB_SWEEPS * size, bytearray(1))[0]).order
+        losses, by_letter = [], []
+        for source in map(order.index, range(size)):
+            scores = annealer.place_scores(order, source)
+            losses += [scores[source] - score for score in scores if score < scores[source]]
+            by_letter.append((size * max(scores) - sum(scores)) / size)
+        _measured[chains] = _Losses(sorted(losses)[len(losses) // 2] if losses else 1, by_letter)
+    return _measured[chains]
