@@ -89,7 +89,7 @@ def test_a_list_of_debian_12_gives_its_words_letters_and_score(name, lines, size
         '// From a page\n["ghost", null, "café", 7, "anno",]',
         '{"ghost": "a spirit", "café": null, "anno": 0.5}',
         '{"meta": {"n": 3}, "data": [{"hint": "a b", "w": "ghost"}, {"w": "café"}, {"w": "anno"}]}',
-        '[["ghost", 1], ["café", 2], ["anno", 3]]',
+        '[["ghost", 1], ["café", 2], [1.5, 9], ["anno", 3]]',
         '"ghost", "café"; \'anno\' # and a comment',
         '/* Five */\nmodule.exports = [\n  "ghost", // "not"\n  \'caf\\u00e9\', `anno`\n];',
         'word,note\nghost,"one\n# two\n\nthree"\n# a, comment\ncafé,x\nanno,y\n',

@@ -56,7 +56,7 @@ def table_batches(table: Table, options: Options, notes: list[str]) -> Iterator[
     rows, reader = chain(body, rows), WeightReader(table.decimal_mark, notes)
     reader.learn(row.cell(weights - 1) for row in body if weights)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
-        entries = [row.cell(words - 1) for row in batch]
+        entries = [str(row.cell(words - 1)) for row in batch]  # The sieve takes no Number.
         if weights is None:
             yield Batch(entries)
         else:
