@@ -122,6 +122,14 @@ def test_a_log_gets_plain_lines_unless_the_job_is_short_or_quiet(call, monkeypat
     assert call("queens", "count", 15, "--quiet").stderr == ""
 
 
+def test_a_finished_shard_tells_its_sum(call, tmp_path):
+    command = ["queens", "count", 12, "--shard", "1/2", "--checkpoint", tmp_path / "a"]
+    result = call(*command, "--json")
+    tally = runs.status(tmp_path / "a").tally
+    assert json.loads(result.stdout)["tally"] == tally
+    assert f"finished with the sum {tally}," in result.stderr
+
+
 def test_shards_may_be_as_many_as_the_units(call, tmp_path):
     options = ["--shard", "7/2000000", "--checkpoint", tmp_path / "a"]
     assert call("queens", "count", 12, *options).returncode == 0

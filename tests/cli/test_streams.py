@@ -29,6 +29,17 @@ def closed_pipe():
     os.close(writer)
 
 
+@posix_only
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [("queens list 12", 0), ("queens trace 12", 0), ("queens count 8", 141), ("queens check", 141)],
+)
+def test_only_a_stream_succeeds_when_its_reader_has_gone(tmp_path, closed_pipe, command, status):
+    result = shell(command, tmp_path, stdout=closed_pipe)
+    assert result.returncode == status
+    assert len(result.stderr.splitlines()) == bool(status)
+
+
 @with_dev_full
 @pytest.mark.parametrize(
     "command",

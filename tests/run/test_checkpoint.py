@@ -218,6 +218,14 @@ def test_set_up_waits_for_a_usable_checkpoint_and_is_spared_by_a_finished_one(pa
     assert calls == [True]
 
 
+def test_prove_does_not_anneal_for_a_checkpoint_that_it_cannot_use(path):
+    queens.count(8, checkpoint=path)
+    found = []
+    with pytest.raises(CheckpointError, match="another job"):
+        alphabet.prove(WORDS, checkpoint=path, on_best=lambda *best: found.append(best))
+    assert not found
+
+
 @pytest.mark.parametrize("target", [None, 44])
 @pytest.mark.parametrize("method", ["reinsert", "classic"])
 def test_more_restarts_extend_a_finished_run(path, method, target):

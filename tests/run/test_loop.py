@@ -127,6 +127,15 @@ def test_on_best_gets_each_rise_once_on_the_callers_thread():
     assert calls[-1] == ("AB", 30, threading.get_ident())
 
 
+@pytest.mark.parametrize("search", [alphabet.anneal, alphabet.prove])
+def test_the_searches_report_their_best_and_end_on_its_exception(search):
+    words, calls = ["cab", "cb", "ab", "bad"], []
+    best = search(words, on_best=lambda order, score: calls.append((order, score)))
+    assert calls[-1][1] == best.score == alphabet.Words(words).score(calls[-1][0])
+    with pytest.raises(ZeroDivisionError):
+        search(alphabet.Words.english(), time_limit=200, on_best=lambda *_: 1 / 0)
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_process_pool_forks_from_the_callers_thread(monkeypatch):
     fork, forkers = os.fork, []

@@ -73,6 +73,17 @@ def test_every_scheme_has_a_fixture():
     assert stored == {scheme for kind in runs._KINDS for scheme in kind.schemes}
 
 
+def test_status_reads_the_figures_of_the_first_release():
+    count, unique, anneal = (
+        runs.status(FIXTURES / f"1-{name}.ckpt")
+        for name in ("count-even", "count-odd-unique", "anneal")
+    )
+    assert (count.done, count.units, count.tally, count.divisor) == (5827, 12870, 6732946, 1)
+    assert unique.divisor == 8
+    assert (anneal.done, anneal.units, anneal.score, anneal.tally) == (3, 6, 45, None)
+    assert runs.status(FIXTURES / "1-prove.ckpt").bound == 57
+
+
 @pytest.mark.parametrize("name", ["1-anneal", "1-prove"])
 def test_a_senseless_paused_unit_is_refused(tmp_path, name):
     fields = json.loads((FIXTURES / f"{name}.ckpt").read_text().splitlines()[1])
