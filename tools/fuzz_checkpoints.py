@@ -1,4 +1,4 @@
-"""Fuzz the checkpoint reader: any file resumes or merges, or is refused with a CheckpointError.
+"""Fuzz the checkpoint reader: any file resumes, merges and has a status, or is refused cleanly.
 
     pip install atheris
     python tools/fuzz_checkpoints.py -max_total_time=600 -timeout=10
@@ -17,9 +17,10 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore._cli.merge"]):
+with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore.runs"]):
     from puzzlecore import CheckpointError
     from puzzlecore._cli.merge import merge
+    from puzzlecore._cli.status import status
     from puzzlecore._run import Options, checkpoint, record
     from puzzlecore.alphabet import Words
     from puzzlecore.alphabet._anneal import Request, plan_anneal
@@ -39,6 +40,7 @@ JOBS = {
 VALUES = [None, True, False, -1, 0, 1, 2, 5, 1.5, float("nan"), 10**30, 10**400, "", "zz", "00"]
 VALUES += ["count", "anneal", "prove", "\x1b[2J", [], [0], [0, 1], [[]], [[0, 1, 2]], {}, {"a": 1}]
 PATH = Path(tempfile.mkdtemp()) / "fuzzed.ckpt"
+SECOND = PATH.with_name("second.ckpt")
 
 
 def edited(value, data):
@@ -69,8 +71,15 @@ def read(raw):
     data = atheris.FuzzedDataProvider(raw)
     name = data.PickValueInList(list(JOBS))
     PATH.write_bytes(content(name, data))
-    with contextlib.suppress(CheckpointError), contextlib.redirect_stdout(io.StringIO()):
-        merge(argparse.Namespace(checkpoints=[str(PATH)], json=data.ConsumeBool(), quiet=True))
+    paths = [str(PATH)]
+    if data.ConsumeBool():
+        SECOND.write_bytes(content(name, data))
+        paths += [str(SECOND), str(PATH)]
+    args = argparse.Namespace(checkpoints=paths, json=data.ConsumeBool(), quiet=True, plot=None)
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        status(args)
+        with contextlib.suppress(CheckpointError):
+            merge(args)
     with (
         contextlib.suppress(CheckpointError),
         checkpoint.Checkpoint(str(PATH), JOBS[name], Options().shard) as file,
