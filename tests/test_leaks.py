@@ -32,6 +32,7 @@ CALLS = {
     "Words": lambda: (Words(LIST).score("abcdef"), WORDS.kept("abcdef"), WORDS.loss_matrix()),
     "profiles": lambda: (WORDS.loss_profile("abcdef"), alphabet.random_profile(WORDS, samples=2)),
     "anneal": lambda: alphabet.anneal(["ab"], restarts=1, steps=5, workers=1),
+    "memetic": lambda: alphabet.anneal(["ab"], method="memetic", restarts=1, steps=5, workers=1),
     "classic": lambda: alphabet.anneal(["ab"], method="classic", restarts=1, steps=5, workers=1),
     "prove": lambda: alphabet.prove(["ab"], all_orders=True),
 }

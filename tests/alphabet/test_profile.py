@@ -3,6 +3,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from word_lists import random_words
 
 from puzzlecore.alphabet import Words, random_profile
 from puzzlecore.reference import words as plain
@@ -32,6 +33,13 @@ def test_the_seed_of_a_profile_repeats_it():
     )
 
 
+def test_a_seed_gives_the_profile_of_the_first_release_without_a_generator(monkeypatch):
+    monkeypatch.delattr(np.random, "default_rng")
+    monkeypatch.delattr(np.random, "Generator")
+    words = random_words(0, 70, 50)
+    assert random_profile(words, samples=1000, rng=2**70).mean[30] == 0.34606000000000003
+
+
 def test_a_list_with_no_weight_loses_nothing():
     assert random_profile({"ab": 0}, samples=5).max.tolist() == [0, 0]
 
@@ -52,6 +60,6 @@ def test_a_bad_number_of_samples_is_refused(samples, error):
 
 def test_the_puzzle_has_its_published_profile(puzzle, puzzle_data):
     table = np.loadtxt(puzzle_data / "puzzle-loss-profile.csv", delimiter=",", skiprows=1)
-    profile = random_profile(puzzle, rng=0)
+    profile = random_profile(puzzle, samples=4000, rng=0)
     assert profile.mean == pytest.approx(table[:, 1], abs=0.005)
     assert round(profile.max[1], 4) == round(puzzle.loss_matrix().max() / len(puzzle), 4) == 0.2208

@@ -31,6 +31,18 @@ def test_one_seed_gives_one_result_with_any_workers_and_hash_seed(method):
     assert json.loads(outputs.pop())["seed"] == 9
 
 
+def test_keep_may_repeat_and_a_time_limit_brings_the_memetic_method():
+    options = ["--keep", "ba", "--keep", "dc", "--time-limit", 60, "--target", 1, "--json"]
+    result = json.loads(cli("alphabet", "anneal", "-", *options, stdin=WORDS).stdout)
+    assert (result["score"], result["longest"], result["method"]) == (1, ["ba"], "memetic")
+    assert result["order"].index("D") < result["order"].index("C")
+
+
+def test_fractional_scores_are_printed_as_such():
+    result = cli("alphabet", "anneal", "-", "--weights", "--target", 1.5, stdin="ab 1.5\nba 0.5\n")
+    assert "score    1.5 of 2.0 in weight (75.00%)" in result.stdout
+
+
 def test_plot_draws_the_history(tmp_path):
     assert (
         cli("alphabet", "anneal", "-", "--plot", tmp_path / "run.svg", stdin=WORDS).returncode == 0
@@ -45,6 +57,7 @@ def test_plot_draws_the_history(tmp_path):
         (["-", "--start", "ABA", "--quiet"], "A"),
         (["-", "--steps", "-1"], "steps"),
         (["-", "--temperature", "hot"], "not a number"),
+        (["-", "--keep", "none", "--quiet"], "cycle"),
         (["-", "--plot", "run.gif"], "PNG or SVG"),
         (["-", "--shard", "0/2", "--checkpoint", "unused"], "--seed"),
     ],

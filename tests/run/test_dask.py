@@ -71,6 +71,8 @@ def test_all_three_jobs_give_their_local_results(client):
     executor, options = client.get_executor(), {"restarts": 4, "steps": 5000, "rng": 1}
     assert queens.count(14, executor=executor) == COUNTS[14]
     assert alphabet.anneal(words, executor=executor, **options) == alphabet.anneal(words, **options)
+    options |= {"method": "memetic", "keep": ["salt"]}
+    assert alphabet.anneal(words, executor=executor, **options) == alphabet.anneal(words, **options)
     assert alphabet.prove(words, executor=executor) == alphabet.prove(words)
 
 

@@ -81,12 +81,15 @@ class Annealer(ABC):
     def _shaken(self, order: str) -> list[str]:
         """Either force a lost chain into order, or scatter a quarter of the letters."""
         for _ in range(8 * self.random.below(2)):
-            if (rescued := self._rescued(order)) != list(order):
+            if (rescued := self._rescued(order, self._drawn_chain())) != list(order):
                 return rescued
         return self._scattered(order, len(order) // 4 + 1)
 
-    def _rescued(self, order: Sequence[str]) -> list[str]:
-        chain = self._listed[bisect(self._tickets, self.random.bits() % self._tickets[-1])]
+    def _drawn_chain(self) -> str:
+        return self._listed[bisect(self._tickets, self.random.bits() % self._tickets[-1])]
+
+    @staticmethod
+    def _rescued(order: Sequence[str], chain: str) -> list[str]:
         in_turn = iter(chain)
         return [next(in_turn) if letter in chain else letter for letter in order]
 

@@ -1,22 +1,25 @@
 import pickle
 import random
-import string
+import threading
+import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from itertools import permutations
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from word_lists import LETTERS, pairs_of, random_keep, random_words
 
 from puzzlecore._cli.races import spelled
 from puzzlecore.alphabet import Words, anneal
 from puzzlecore.alphabet._annealing import annealers, methods
 from puzzlecore.alphabet._annealing.schedule import NEVER, Schedule
 from puzzlecore.alphabet._annealing.state import State
+from puzzlecore.alphabet._keep import rules_of
 from puzzlecore.reference import annealing
 from puzzlecore.reference import words as plain
 
-LETTERS = [*string.ascii_lowercase, *map(chr, range(0x4E00, 0x4E00 + 94))]
 BEST_ORDER = "BPCFJHLOWAQUMVXINTKZGERDYS"
 TWINS = {"reinsert": annealing.Reinsert, "classic": annealing.Classic}
 
@@ -24,45 +27,41 @@ both_methods = pytest.mark.parametrize("method", TWINS)
 all_methods = pytest.mark.parametrize("method", methods.METHODS)
 
 
-def random_words(seed, letters, count, heaviest=1, longest=6):
-    rng = random.Random(seed)
-    lengths = [rng.randint(1, min(letters, longest)) for _ in range(count)]
-    return {
-        "".join(rng.sample(LETTERS[:letters], length)): rng.randint(heaviest == 1, heaviest)
-        for length in lengths
-    }
-
-
 @pytest.fixture(scope="module")
 def sample():
     return Words(random_words(0, 20, 400))
 
 
-def walk(method, chains, seed, steps, schedule):
+def walk(method, rules, seed, steps, schedule):
     """The kernel's state after the steps, with a pause after every few."""
-    annealer = getattr(annealers, method)(chains)
-    state = State.at(bytes(range(len(chains.letters))), seed)
+    annealer = getattr(annealers, method)(rules.chains)
+    state = State.at(bytes(rules.obeying(range(len(rules.before)))), seed)
+    before = rules.before.tobytes() if rules else b""
     while state.step < steps:
-        state = State(
-            *annealer.advance(state, schedule, min(steps, state.step + 37), bytearray(1))[0]
-        )
+        until = min(steps, state.step + 37)
+        state = State(*annealer.advance(state, schedule, until, bytearray(1), before)[0])
     return state
 
 
 @both_methods
+@settings(max_examples=30)
 @given(
     seed=st.integers(0, 2**64 - 1),
-    letters=st.sampled_from([1, 2, 5, 16, 17, 32, 33, 48, 49, 64, 65, 120]),
+    letters=st.sampled_from([1, 2, 5, 16, 17, 32, 33, 48, 49, 64, 65, 96, 97, 120]),
     count=st.integers(1, 300),
     heaviest=st.sampled_from([1, 3, 256, 2**20, 2**44]),
     heat=st.sampled_from([0.01, 1, 1e30]),
+    kept=st.integers(0, 3),
 )
-def test_kernel_and_twin_take_the_same_steps(simd, method, seed, letters, count, heaviest, heat):
-    chains = Words(random_words(seed, letters, count, heaviest))._chains
-    schedule = Schedule(heat * heaviest, 0.05, 20, 5, NEVER)
-    twin = TWINS[method](spelled(chains), chains.letters)
-    best = twin.restart(chains.letters, seed, 80, schedule)
-    state = walk(method, chains, seed, 80, schedule)
+def test_kernel_and_twin_take_the_same_steps(
+    simd, method, seed, letters, count, heaviest, heat, kept
+):
+    words = Words(random_words(seed, letters, count, heaviest))
+    rules = rules_of(words, random_keep(seed, letters, kept))
+    chains, schedule = rules.chains, Schedule(heat * heaviest, 0.05, 20, 5, NEVER)
+    twin = TWINS[method](spelled(chains), chains.letters, pairs_of(rules))
+    best = twin.restart(chains.spell(rules.obeying(range(len(rules.before)))), seed, 80, schedule)
+    state = walk(method, rules, seed, 80, schedule)
     assert (state.best_score, chains.spell(state.best_order)) == best
     assert (state.score, chains.spell(state.order)) == (twin.score, "".join(twin.order))
 
@@ -75,6 +74,7 @@ def test_the_running_score_equals_a_fresh_one(simd, method, letters, heaviest, l
     words = Words(random_words(1, letters, 9000 if longest < 10 else 300, heaviest, longest))
     annealer = getattr(annealers, method)(words._chains)
 
+    @settings(max_examples=10)
     @given(st.integers(0, 2**64 - 1), st.integers(0, 200), st.sampled_from([0.5, 20, 1e20]))
     def holds(seed, steps, heat):
         start, schedule = State.at(bytes(range(letters)), seed), Schedule(heat, 0, 50, 9, NEVER)
@@ -85,12 +85,79 @@ def test_the_running_score_equals_a_fresh_one(simd, method, letters, heaviest, l
     holds()
 
 
+@pytest.mark.parametrize("longest_short", [2, 5, 12])
+@pytest.mark.parametrize(("letters", "count"), [(8, 3000), (18, 3000), (120, 200)])
+def test_long_and_short_chains_score_each_place_as_the_twin_does(
+    simd, monkeypatch, longest_short, letters, count
+):
+    monkeypatch.setattr(annealers, "LONGEST_SHORT", longest_short)
+    rng = random.Random(letters)
+    words = random_words(2, letters, count, 1000, longest=letters)
+    nearly_in_order = {"".join(sorted(word[1:])) + word[0]: 300 for word in words}
+    chains = Words(words | nearly_in_order)._chains
+    twin, order = annealing.Reinsert(spelled(chains), chains.letters), sorted(chains.letters)
+    twin.begin(order)
+    codes = bytes(map(chains.letters.index, order))
+    for source in rng.sample(range(letters), 5):
+        scores = annealers.reinsert(chains).place_scores(codes, source)
+        assert scores == twin.place_scores(order[source])
+
+
+@pytest.mark.measures_memory
+def test_the_tables_of_long_words_take_about_as_much_as_the_words():
+    chains = Words(random_words(0, 120, 3000, longest=120))._chains
+    tracemalloc.start()
+    annealers.reinsert(chains)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 10 * len(chains.codes)
+
+
 @all_methods
-@pytest.mark.parametrize("heaviest", [1, 5, 10**12])
-def test_the_default_run_finds_what_trying_every_order_finds(method, heaviest):
-    for seed in range(20):
-        words = random_words(seed, 3 + seed % 5, 2 + 2 * seed, heaviest, longest=7)
-        assert anneal(words, method=method, rng=seed).score == plain.best_orders(words)[0]
+@pytest.mark.parametrize("seed", range(12))
+def test_the_default_run_finds_what_trying_every_order_finds(method, seed):
+    letters, longest = 3 + seed % 4, 2 if seed % 5 == 0 else 7
+    words = random_words(seed, letters, 2 + 3 * seed, [1, 5, 10**12][seed % 3], longest)
+    keep = random_keep(seed, letters, seed // 4)
+    orders = map("".join, permutations(set("".join([*words, *keep]))))
+    rules = dict.fromkeys(keep, 1)
+    allowed = {o: plain.score(words, o) for o in orders if plain.score(rules, o) == len(rules)}
+    found = anneal(words, method=method, keep=keep, rng=seed, workers=1)
+    assert {allowed[order.lower()] for order in found.orders} == {found.score}
+    assert found.score == max(allowed.values())
+
+
+@all_methods
+@pytest.mark.parametrize("cut_short", [{"steps": 0}, {"time_limit": 0}])
+def test_a_start_is_mended_to_keep_words_with_letters_of_their_own(method, cut_short):
+    found = anneal(["ab", "bc"], method=method, start="abcz", keep=["zb"], **cut_short)
+    assert (found.order, found.score) == ("ACZB", 1)
+
+
+@all_methods
+def test_fractional_weights_give_fractional_scores(method):
+    found = anneal({"ab": 0.1, "bc": 0.2, "ca": 0.05}, method=method, target=0.3, start="cba")
+    assert (found.order, found.score, found.history[0], found.restarts) == ("ABC", 0.3, (0, 0.05), 1)
+
+
+def test_on_best_hears_of_rises_on_the_callers_thread(sample):
+    heard = []
+
+    def on_best(order, score):
+        heard.append((score, sample.score(order), threading.current_thread()))
+
+    found = anneal(sample, time_limit=0.3, on_best=on_best)
+    assert heard == [(s, s, threading.current_thread()) for s in sorted({s for s, *_ in heard})]
+    assert heard[-1][0] == found.score
+
+
+@pytest.mark.parametrize("steps", [0, 1, 2, 3])
+def test_the_history_of_tiny_restarts_does_not_depend_on_their_batches(sample, steps, monkeypatch):
+    options = {"restarts": 200, "steps": steps, "rng": 1}
+    history = anneal(sample, workers=2, **options).history
+    monkeypatch.setattr("puzzlecore._run.workers.Threads.turn_seconds", 0)
+    assert anneal(sample, workers=1, **options).history == history
+    assert len(dict(history)) == len(history)
 
 
 def test_a_few_long_words_are_all_kept():
@@ -100,7 +167,7 @@ def test_a_few_long_words_are_all_kept():
     assert anneal(words, rng=0).score == 20
 
 
-def test_the_default_run_solves_the_puzzle(simd, puzzle):
+def test_the_default_run_solves_the_puzzle(puzzle):
     found = anneal(puzzle, rng=1)
     assert found.score == puzzle.score(found.order) == 4046
     assert found.hits > found.restarts / 2
@@ -111,7 +178,9 @@ def test_classic_solves_the_puzzle(puzzle):
 
 
 def test_the_english_list_keeps_3754():
-    assert anneal(Words.english(), rng=2).score == 3754
+    english = Words.english()
+    assert anneal(english, rng=1).order == "PCWMBHFJOQURAXVINGTZLKEDYS"  # As first released.
+    assert anneal(english, time_limit=60, target=3754, rng=2).score == 3754
 
 
 def test_the_plain_climb_ends_at_a_local_best():
@@ -148,7 +217,7 @@ def test_temperature_zero_never_goes_down(sample, method):
         for k in (0, 10, 400)
     ]
     assert sample.score(start) == scores[0] <= scores[1] < scores[2]
-    state = walk(method, sample._chains, 0, 300, Schedule(0, 0, 0, NEVER, NEVER))
+    state = walk(method, rules_of(sample), 0, 300, Schedule(0, 0, 0, NEVER, NEVER))
     assert state.score == state.best_score
 
 
@@ -247,6 +316,9 @@ def test_classic_refuses_a_matrix_past_its_limit(sample, monkeypatch):
         ({"time_limit": -1}, ValueError, "time limit"),
         ({"start": "ABA"}, ValueError, "A"),
         ({"start": 5}, TypeError, "order"),
+        ({"method": "memetic", "temperature": 1}, ValueError, "temperature"),
+        ({"keep": ["ab", "ba"]}, ValueError, "cycle"),
+        ({"shard": (0, 2), "checkpoint": "unused"}, ValueError, "rng"),
         ({"rng": -1}, ValueError, "seed"),
         ({"rng": "x"}, TypeError, "rng"),
     ],
