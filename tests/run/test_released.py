@@ -45,6 +45,7 @@ RELEASED = {
     "1-anneal-classic": (classic_fixture, None),
     "1-anneal-memetic": (memetic_fixture, None),
     "1-prove": (lambda **run: alphabet.prove(WORDS, all_orders=True, **run), None),
+    "1-prove-keep": (lambda **run: alphabet.prove(WORDS, keep=["sea"], **run), None),
 }
 
 
