@@ -121,7 +121,9 @@ class Memetic(Reinsert):
 
     def _crossed(self, mother: list[str], father: list[str]) -> list[str]:
         """Each cycle of places that the parents fill with the same letters comes from one."""
-        child = [ours if ours == theirs else "" for ours, theirs in zip(mother, father, strict=True)]
+        child = [
+            ours if ours == theirs else "" for ours, theirs in zip(mother, father, strict=True)
+        ]
         while "" in child:
             place, parent = child.index(""), (mother, father)[self.random.below(2)]
             while not child[place]:

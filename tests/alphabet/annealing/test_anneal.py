@@ -137,7 +137,12 @@ def test_a_start_is_mended_to_keep_words_with_letters_of_their_own(method, cut_s
 @all_methods
 def test_fractional_weights_give_fractional_scores(method):
     found = anneal({"ab": 0.1, "bc": 0.2, "ca": 0.05}, method=method, target=0.3, start="cba")
-    assert (found.order, found.score, found.history[0], found.restarts) == ("ABC", 0.3, (0, 0.05), 1)
+    assert (found.order, found.score, found.history[0], found.restarts) == (
+        "ABC",
+        0.3,
+        (0, 0.05),
+        1,
+    )
 
 
 def test_on_best_hears_of_rises_on_the_callers_thread(sample):

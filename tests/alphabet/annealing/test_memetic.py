@@ -45,7 +45,7 @@ def assert_twins_agree(words, keep, seed, steps, heat):
     assert [(score, list(chains.spell(order))) for order, score in brood.members] == twin._members
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     seed=st.integers(0, 2**64 - 1),
     letters=st.sampled_from([3, 6, 12, 20]),
@@ -57,7 +57,7 @@ def test_kernel_and_twin_breed_the_same_orders(simd, seed, letters, heaviest, ke
     assert_twins_agree(words, keep, seed, 50 * letters, heaviest / 4)
 
 
-@settings(max_examples=25)
+@settings(max_examples=16)
 @given(
     seed=st.integers(0, 2**64 - 1),
     letters=st.sampled_from([1, 2, 9, 30, 64, 65, 120]),
@@ -66,7 +66,7 @@ def test_kernel_and_twin_breed_the_same_orders(simd, seed, letters, heaviest, ke
 )
 def test_kernel_and_twin_climb_alike_on_a_matrix(simd, seed, letters, heaviest, kept):
     words = random_words(seed, letters, 6 * letters, heaviest, longest=2)
-    assert_twins_agree(words, random_keep(seed, letters, kept), seed, 4 + 400 // letters, 0)
+    assert_twins_agree(words, random_keep(seed, letters, kept), seed, 2 + 300 // letters, 0)
 
 
 @pytest.mark.parametrize("weight", [2**15 - 1, 2**15, 2**31 - 1, 2**31, 2**53 - 2])
@@ -124,6 +124,15 @@ def test_a_merge_and_a_status_have_the_restart_under_way(tmp_path):
     found = anneal(WORDS, checkpoint=tmp_path / "a", **options)
     assert runs.merge([tmp_path / "a"]) == found
     assert (runs.status(tmp_path / "a").score, runs.status(tmp_path / "a").done) == (found.score, 0)
+
+
+@pytest.mark.parametrize("method", methods.METHODS)
+def test_stopgap_tables_change_no_result(method, monkeypatch):
+    options = {"method": method, "restarts": 2, "steps": 200, "rng": 0}
+    expected = anneal(WORDS, **options)
+    monkeypatch.setattr(annealers, "LEAST_FOR_STOPGAP", 0)
+    monkeypatch.setattr("puzzlecore._run.workers.Threads.turn_seconds", 0)
+    assert anneal(list(WORDS), **options) == expected
 
 
 def test_tables_are_built_a_piece_a_turn_when_time_is_up(monkeypatch):

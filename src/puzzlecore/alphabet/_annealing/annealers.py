@@ -6,6 +6,7 @@ They are built in pieces, so that a time limit or Ctrl-C need not wait for a lon
 import threading
 from collections.abc import Callable, Generator
 from dataclasses import replace
+from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._simd import kernel
-from puzzlecore.alphabet._annealing.tiles import Builder
+from puzzlecore.alphabet._annealing.tiles import Builder, Shelf
 from puzzlecore.alphabet._chains import Chains
 
 if TYPE_CHECKING:
@@ -33,12 +34,13 @@ CLASSIC_PAIRS_A_PIECE = 1 << 24
 # stored once. Where the line lies changes no result.
 LONGEST_SHORT = 12
 SHORT_CHAINS_BYTES = 192 << 20
+LEAST_FOR_STOPGAP = 1 << 20  # Letters in all chains. Fewer are laid out in a tenth of a second.
 
 Annealer = TypeVar("Annealer")
 Pieces: TypeAlias = Generator[None, None, Annealer]
 GiveUp: TypeAlias = Callable[[], bool]
 
-_built: WeakKeyDictionary[Chains, dict[ModuleType, Any]] = WeakKeyDictionary()
+_built: WeakKeyDictionary[Chains, dict[tuple[ModuleType, str], Any]] = WeakKeyDictionary()
 _building = threading.Lock()
 
 
@@ -51,11 +53,22 @@ def never() -> bool:
 
 
 def reinsert(chains: Chains, give_up: GiveUp = never) -> "_reinsert.Annealer":
-    return _annealer(_reinsert, _build_reinsert, chains, give_up)
+    annealer = _annealer((_reinsert, "full"), _build_reinsert, chains, give_up)
+    with _building:
+        _built[chains].pop((_reinsert, "stopgap"), None)
+    return annealer
+
+
+def stopgap(chains: Chains, give_up: GiveUp = never) -> "_reinsert.Annealer":
+    """The same steps as `reinsert`, from tables that are slower to use but quick to build."""
+    built = isinstance(_built.get(chains, {}).get((_reinsert, "full")), _reinsert.Annealer)
+    if built or len(chains.codes) < LEAST_FOR_STOPGAP:
+        return reinsert(chains, give_up)
+    return _annealer((_reinsert, "stopgap"), partial(_build_tiles, longest=2), chains, give_up)
 
 
 def classic(chains: Chains, give_up: GiveUp = never) -> "_classic.Annealer":
-    return _annealer(_classic, _build_classic, chains, give_up)
+    return _annealer((_classic, "full"), _build_classic, chains, give_up)
 
 
 def matrix(chains: Chains) -> "_matrix.Annealer":
@@ -86,13 +99,17 @@ def _pairs(chains: Chains) -> NDArray[np.int64]:
 
 
 def _build_reinsert(chains: Chains) -> "Pieces[_reinsert.Annealer]":
-    size, width = len(chains.letters), _reinsert.TILE_WIDTH
     counts = np.bincount(np.diff(chains.starts))[: LONGEST_SHORT + 1]
     stored = np.cumsum(counts * np.arange(len(counts)) ** 2)
-    longest = max(2, int(np.searchsorted(stored, SHORT_CHAINS_BYTES, "right")) - 1)
-    shelves = []
-    for letter in range(size):
-        shelves.append(Builder(chains, width, 3, longest).of_letter(letter))
+    fitting = np.flatnonzero((counts > 0) & (stored <= SHORT_CHAINS_BYTES))
+    return _build_tiles(chains, longest=int(fitting.max(initial=2)))
+
+
+def _build_tiles(chains: Chains, longest: int) -> "Pieces[_reinsert.Annealer]":
+    size, width = len(chains.letters), _reinsert.TILE_WIDTH
+    shelves = [Shelf()] * size  # Chains of two letters need no tiles.
+    for letter in range(size if longest > 2 else 0):
+        shelves[letter] = Builder(chains, width, 3, longest).of_letter(letter)
         yield
     shelves.append(Builder(chains, width, 1, longest).of_whole_chains(is_long=False))
     yield
@@ -111,23 +128,26 @@ def _build_classic(chains: Chains) -> "Pieces[_classic.Annealer]":
 
 
 def _annealer(
-    module: ModuleType, build: Callable[[Chains], Pieces[Annealer]], chains: Chains, give_up: GiveUp
+    key: tuple[ModuleType, str],
+    build: Callable[[Chains], Pieces[Annealer]],
+    chains: Chains,
+    give_up: GiveUp,
 ) -> Annealer:
     while True:
         with _building:
             of_list = _built.setdefault(chains, {})
-            if module not in of_list:
-                # From a copy, or an unfinished build would keep its own key alive.
-                of_list[module] = build(replace(chains))
-            if not isinstance(of_list[module], Generator):
-                annealer: Annealer = of_list[module]
+            if key not in of_list:
+                # From a copy, or an unfinished build would keep its own list alive.
+                of_list[key] = build(replace(chains))
+            if not isinstance(of_list[key], Generator):
+                annealer: Annealer = of_list[key]
                 return annealer
-            pieces = of_list.pop(module)  # One that fails is not put back.
+            pieces = of_list.pop(key)  # One that fails is not put back.
             try:
                 next(pieces)
             except StopIteration as done:
-                of_list[module] = done.value
+                of_list[key] = done.value
                 continue
-            of_list[module] = pieces
+            of_list[key] = pieces
         if give_up():
             raise NotBuiltYetError

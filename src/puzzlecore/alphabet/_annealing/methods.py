@@ -1,8 +1,6 @@
-"""The three methods, behind one face: how long each restart is, and how to take it further."""
+"""The three methods behind one face, which takes a restart a little further."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING
 
 from puzzlecore._run.job import Json
 from puzzlecore.alphabet._annealing import annealers, memetic
@@ -25,54 +23,53 @@ WORK_A_CALL = 1 << 28  # Steps times chains between looks at the clock: a twenti
 STEP_OVERHEAD = 5000  # What a step costs beside its chains, in chains.
 CLASSIC_STEP_COST = 4  # In reinsertion steps.
 CLIMB_COST = 16  # The same, for the step that is a whole climb on a list of pairs.
-
-# From a restart's number, its progress and the stop flag, to its progress a little later.
-Advance: TypeAlias = Callable[[int, Progress, bytearray], Progress]
+STOPGAP_SWEEPS = 4  # They give a fair order, should time run out while the full tables are built.
 
 
-class _Call(NamedTuple):
-    """What each call of a kernel is given."""
+class Method:
+    """For one turn of one worker. Until its tables are built, it raises `NotBuiltYetError`."""
 
-    settings: dict[str, Json]
-    before: bytes
-    steps: int
+    def __init__(self, rules: Rules, settings: dict[str, Json], give_up: annealers.GiveUp) -> None:
+        chains, name = rules.chains, settings["method"]
+        self._chains, self._name, self._give_up = chains, name, give_up
+        self._steps: int = settings["steps"]
+        self._before = rules.before.tobytes() if rules else b""
+        on_matrix = name == "memetic" and annealers.has_only_pairs(chains)
+        self._matrix = annealers.matrix(chains) if on_matrix else None
+        cost = CLIMB_COST if on_matrix else CLASSIC_STEP_COST if name == "classic" else 1
+        work_a_step = cost * (len(chains) + STEP_OVERHEAD)
+        self._steps_a_call = max(len(chains.letters), WORK_A_CALL // work_a_step)
 
-    def until(self, restart: int, state: State) -> int:
-        length = restart_steps(self.settings["method"], self.settings["steps"], restart)
-        return min(length, state.step + self.steps)
+        self._plan: Breeding | Schedule
+        heat, target = settings["temperature"], settings["target"]
+        if name == "memetic":
+            self._plan = breeding_for(chains, self._steps, target, give_up)
+        else:
+            heat = None if heat is None else chains.scale.temperature(heat)
+            self._plan = schedule_for(chains, name, self._steps, heat, target, give_up)
 
+    def advance(self, restart: int, progress: Progress, stop: bytearray) -> Progress:
+        state, brood, records = progress
+        until = min(
+            restart_steps(self._name, self._steps, restart), state.step + self._steps_a_call
+        )
+        stopgap_steps = STOPGAP_SWEEPS * len(self._chains.letters)
+        walker: Walker
+        if self._matrix:
+            walker = self._matrix
+        elif self._name == "classic":
+            walker = annealers.classic(self._chains, self._give_up)
+        elif state.step < stopgap_steps:
+            walker, until = (
+                annealers.stopgap(self._chains, self._give_up),
+                min(until, stopgap_steps),
+            )
+        else:
+            walker = annealers.reinsert(self._chains, self._give_up)
 
-def prepare(rules: Rules, settings: dict[str, Json], give_up: annealers.GiveUp) -> Advance:
-    """Build what the method needs, or raise `NotBuiltYetError`."""
-    chains, method = rules.chains, settings["method"]
-    on_matrix = method == "memetic" and annealers.has_only_pairs(chains)
-    cost = CLIMB_COST if on_matrix else CLASSIC_STEP_COST if method == "classic" else 1
-    steps = max(len(chains.letters), WORK_A_CALL // (cost * (len(chains) + STEP_OVERHEAD)))
-    call = _Call(settings, rules.before.tobytes() if rules else b"", steps)
-    walker: Walker
-    if method == "memetic":
-        walker = annealers.matrix(chains) if on_matrix else annealers.reinsert(chains, give_up)
-        return partial(_breed, call, walker, breeding_for(chains, settings))
-    walker = getattr(annealers, method)(chains, give_up)
-    temperature, target = settings["temperature"], settings["target"]
-    if temperature is not None:
-        temperature = chains.scale.temperature(temperature)
-    schedule = schedule_for(chains, method, settings["steps"], temperature, target, give_up)
-    return partial(_walk, call, walker, schedule)
-
-
-def _walk(
-    call: _Call, walker: "Walker", plan: Schedule, restart: int, at: Progress, stop: bytearray
-) -> Progress:
-    fields, new = walker.advance(at.state, plan, call.until(restart, at.state), stop, call.before)
-    return Progress(State(*fields), at.brood, at.records + new)
-
-
-def _breed(
-    call: _Call, walker: "Walker", first: Breeding, restart: int, at: Progress, stop: bytearray
-) -> Progress:
-    plan, until = first.of_restart(restart), call.until(restart, at.state)
-    (fields, new), brood = memetic.advance(
-        walker, at.state, at.brood, plan, until, stop, call.before
-    )
-    return Progress(State(*fields), Brood(*brood), at.records + new)
+        if isinstance(self._plan, Schedule):
+            fields, new = walker.advance(state, self._plan, until, stop, self._before)
+            return Progress(State(*fields), brood, records + new)
+        plan = self._plan.of_restart(restart)
+        (fields, new), bred = memetic.advance(walker, state, brood, plan, until, stop, self._before)
+        return Progress(State(*fields), Brood(*bred), records + new)

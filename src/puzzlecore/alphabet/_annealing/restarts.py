@@ -7,8 +7,8 @@ from types import MappingProxyType
 from typing import Any
 
 from puzzlecore._run.job import Job, Json, Outcome, Standing, Summary, Turn
-from puzzlecore.alphabet._annealing import methods
 from puzzlecore.alphabet._annealing.annealers import NotBuiltYetError
+from puzzlecore.alphabet._annealing.methods import Method
 from puzzlecore.alphabet._annealing.schedule import restart_steps, steps_before
 from puzzlecore.alphabet._annealing.state import Brood, Progress, State
 from puzzlecore.alphabet._keep import Rules
@@ -50,14 +50,20 @@ class AnnealJob(Job):
         tally = self.empty()
         resumed = turn.paused and Progress.unpacked(turn.paused, len(self._chains.letters))
         try:
-            advance = methods.prepare(self._rules, self.settings, out_of_time)
+            method = Method(self._rules, self.settings, out_of_time)
         except NotBuiltYetError:
             return Outcome(0, tally)
         for done, restart in enumerate(units):
             progress = resumed if resumed and not done else self._begun(restart)
             steps = restart_steps(self.settings["method"], self.settings["steps"], restart)
             while True:
-                progress = advance(restart, progress, turn.stop)
+                try:
+                    progress = method.advance(restart, progress, turn.stop)
+                except NotBuiltYetError:
+                    begun = progress.state.best_score >= 0
+                    return Outcome(
+                        done, tally, self._paused(progress, turn.so_far) if begun else None
+                    )
                 if progress.state.step >= steps or self._is_enough(progress.state.best_score):
                     break
                 if out_of_time():

@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlecore._run.job import Json
 from puzzlecore.alphabet._annealing import annealers
 from puzzlecore.alphabet._annealing.state import State
 from puzzlecore.alphabet._chains import Chains
@@ -59,7 +58,7 @@ QUENCHED_SHARE = 8  # The last part in so many of a single cooling is at tempera
 # list is cannot be known beforehand.
 LAST_GROWTH = 32
 MOST_MEMBERS = 192
-FIRST_MEMBERS, FIRST_SWEEPS = 3, 150
+FIRST_MEMBERS, FIRST_SWEEPS = 3, 250
 FIRST_MEMBERS_ON_PAIRS, FIRST_CLIMBS_A_LETTER = 12, 10
 CHILD_HEATS = (1, 1 / 2, 2, 1 / 4)  # Times SHAKEN_HOT. Which one suits a list varies.
 CHILD_COOLING = 1.1  # Over its one warm sweep, to a third.
@@ -97,11 +96,13 @@ def steps_before(method: str, steps: int, restart: int) -> int:
     return first + (restart - growing) * restart_steps(method, steps, growing)
 
 
-def breeding_for(chains: Chains, settings: dict[str, Json]) -> Breeding:
-    size, steps, target = len(chains.letters), settings["steps"], _reachable(settings["target"])
+def breeding_for(
+    chains: Chains, steps: int, target: int | None, give_up: annealers.GiveUp
+) -> Breeding:
+    size, target = len(chains.letters), _reachable(target)
     if annealers.has_only_pairs(chains):
         return Breeding(FIRST_MEMBERS_ON_PAIRS, steps, np.zeros((1, size)), 0, target)
-    typical, by_letter = _losses(chains, annealers.never)
+    typical, by_letter = _losses(chains, give_up)
     # At one temperature for all, heavy letters are frozen while light ones are molten.
     scales = [[typical] * size, [math.sqrt(typical * loss) for loss in by_letter]]
     heats = np.array([np.multiply(row, SHAKEN_HOT * by) for by in CHILD_HEATS for row in scales])
@@ -139,7 +140,7 @@ def _cooled(schedule: Schedule, hot: float, cold: float, steps: int) -> Schedule
 
 def _losses(chains: Chains, give_up: annealers.GiveUp) -> _Losses:
     if chains not in _measured:
-        annealer, size = annealers.reinsert(chains, give_up), len(chains.letters)
+        annealer, size = annealers.stopgap(chains, give_up), len(chains.letters)
         start = State.at(bytes(range(size)), random=0)
         order = State(*annealer.advance(start, GREEDY, CLIMB_SWEEPS * size, bytearray(1))[0]).order
         losses, by_letter = [], []

@@ -14,7 +14,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memchr, memcmp, memmove
 
-from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned
+from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned, prefetch
 from puzzlecore.alphabet._annealing.walk cimport ROOM
 
 import numpy as np
@@ -48,7 +48,9 @@ cdef inline int group_of(const Member* member) noexcept nogil:
 cdef int by_length(const void* first, const void* second) noexcept nogil:
     cdef const Span* one = <const Span*>first
     cdef const Span* other = <const Span*>second
-    return one.length - other.length or (one.members > other.members) - (one.members < other.members)
+    if one.length != other.length:
+        return one.length - other.length
+    return (one.members > other.members) - (one.members < other.members)
 
 
 @cython.final
@@ -206,16 +208,20 @@ cdef class Builder:
         cdef uint8_t* rows = self.shelf.tiles.rows + tile.first_row * width
         cdef uint8_t* tail = rows + tile.length * width
         cdef const uint8_t* chains[WIDEST]
+        cdef int64_t weights[WIDEST]
         cdef Member member
         cdef int64_t weight
         for lane in range(width):
-            chains[lane] = &self.codes[self.starts[span.members[min(lane, span.count - 1)].chain]]
+            member = span.members[min(lane, span.count - 1)]
+            chains[lane] = &self.codes[self.starts[member.chain]]
+            weights[lane] = self.weights[member.chain] if lane < span.count else 0
+            prefetch(chains[lane])
         for lane in range(width):
             member = span.members[min(lane, span.count - 1)]
             for row in range(tile.length):
                 nth = min(row, <size_t>member.length - 1)
                 rows[row * width + lane] = chains[lane][nth + (nth >= member.at)]
-            weight = self.weights[member.chain] if lane < span.count else 0
+            weight = weights[lane]
             if index >= self.shelf.tiles.witnessed:
                 (<int64_t*>tail)[lane] = weight
                 tail[WEIGHT_ROWS * width + lane] = member.before
