@@ -162,4 +162,19 @@ PRIMITIVE Lanes64 rejects64(Lanes64 v, Mask keep) { return packed64(v, keep); }
 PRIMITIVE void pack32(uint32_t *at, Lanes32 v, Mask keep) { store32(at, packed32(v, keep)); }
 PRIMITIVE void pack64(uint64_t *at, Lanes64 v, Mask keep) { store64(at, packed64(v, keep)); }
 
+/* Each lane is shifted by its own count, which is below 32. */
+#if defined(SIMD_AVX512)
+PRIMITIVE Lanes32 up_each32(Lanes32 v, Lanes32 by) { return _mm512_sllv_epi32(v, by); }
+PRIMITIVE Lanes32 down_each32(Lanes32 v, Lanes32 by) { return _mm512_srlv_epi32(v, by); }
+#elif defined(SIMD_AVX2)
+PRIMITIVE Lanes32 up_each32(Lanes32 v, Lanes32 by) { return _mm256_sllv_epi32(v, by); }
+PRIMITIVE Lanes32 down_each32(Lanes32 v, Lanes32 by) { return _mm256_srlv_epi32(v, by); }
+#elif defined(SIMD_NEON)
+PRIMITIVE Lanes32 up_each32(Lanes32 v, Lanes32 by) { return vshlq_u32(v, vreinterpretq_s32_u32(by)); }
+PRIMITIVE Lanes32 down_each32(Lanes32 v, Lanes32 by) { return up_each32(v, sub32(splat32(0), by)); }
+#else
+PRIMITIVE Lanes32 up_each32(Lanes32 v, Lanes32 by) { return v << by; }
+PRIMITIVE Lanes32 down_each32(Lanes32 v, Lanes32 by) { return v >> by; }
+#endif
+
 enum { ALL32 = (1 << LANES32) - 1, ALL64 = (1 << LANES64) - 1 };

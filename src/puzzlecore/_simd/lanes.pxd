@@ -23,6 +23,8 @@ cdef extern from "lanes.h" nogil:
     Lanes32 sub32(Lanes32 a, Lanes32 b)
     Lanes32 up32(Lanes32 lanes, int by)
     Lanes32 down32(Lanes32 lanes, int by)
+    Lanes32 up_each32(Lanes32 lanes, Lanes32 by)
+    Lanes32 down_each32(Lanes32 lanes, Lanes32 by)
     Mask disjoint32(Lanes32 a, Lanes32 b)
     Mask top_bits32(Lanes32 lanes)
     void pack32(uint32_t* at, Lanes32 lanes, Mask keep)

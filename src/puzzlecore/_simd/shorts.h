@@ -1,7 +1,7 @@
 /* Vectors of 16-bit lanes, for filters: keep the lanes that are not zero, packed to the front.
  *
- * `pack16` may write a whole vector, so its target needs that much room; only the first `count`
- * items mean anything. Nothing needs to be aligned. `but16(a, b)` is a & ~b, and `where16(v, test)`
+ * `pack16` may write a whole vector, so its target needs that much room; the items that mean
+ * anything end at `past16`. Nothing needs to be aligned. `but16(a, b)` is a & ~b, and `where16(v, test)`
  * is v with zeros where `test` has them. `times16` and `high_times16` are the halves of a product. */
 #pragma once
 #include "bits.h"
@@ -53,20 +53,23 @@ PRIMITIVE void pack16(uint16_t *at, Lanes16 v, Chosen16 chosen) {
 
 #elif defined(SIMD_AVX2) || defined(SIMD_NEON)
 
-/* For each mask of eight lanes, the shuffle of bytes that packs them. */
-static uint8_t pack16_orders[256][16];
+/* For each mask of eight lanes to drop: the shuffle that packs the others, and their size. */
+static struct { uint8_t orders[256][16]; size_t bytes[256][16 / sizeof(size_t)]; } packing16;
 #define PREPARE_SHORTS
 static void prepare_shorts(void) {
-    for (int kept = 0; kept < 256; kept++)
-        for (int byte = 0, out = 0; byte < 16; byte++)
-            if (kept >> byte / 2 & 1) pack16_orders[kept][out++] = (uint8_t)byte;
+    for (int dropped = 0; dropped < 256; dropped++) {
+        size_t out = 0;
+        for (int byte = 0; byte < 16; byte++)
+            if (!(dropped >> byte / 2 & 1)) packing16.orders[dropped][out++] = (uint8_t)byte;
+        packing16.bytes[dropped][0] = out;
+    }
 }
 
 #if defined(SIMD_AVX2)
 
 enum { LANES16 = 16 };
 typedef __m256i Lanes16;
-typedef struct { __m256i order; ptrdiff_t low_count, count; } Chosen16;
+typedef struct { __m256i order; size_t low_bytes, high_bytes; } Chosen16;
 
 PRIMITIVE Lanes16 splat16(uint16_t x) { return _mm256_set1_epi16(x); }
 PRIMITIVE Lanes16 load16(const uint16_t *at) { return _mm256_loadu_si256((const void *)at); }
@@ -81,18 +84,21 @@ PRIMITIVE Lanes16 high_times16(Lanes16 a, Lanes16 b) { return _mm256_mulhi_epu16
 PRIMITIVE Lanes16 where16(Lanes16 v, Lanes16 test) { return but16(v, _mm256_cmpeq_epi16(test, splat16(0))); }
 PRIMITIVE Chosen16 nonzero16(Lanes16 v) {
     __m256i zero = _mm256_cmpeq_epi16(v, splat16(0));
-    size_t kept = ~(uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(zero, splat16(0xFFFF)));
-    size_t low = (uint32_t)(uint8_t)kept << 4, high = kept >> 12; /* Both are offsets in bytes. */
-    const uint8_t *orders = pack16_orders[0];
+    size_t dropped = (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(splat16(0), zero));
+    size_t low = (size_t)(uint16_t)dropped >> 4, high = dropped >> 20; /* Offsets in bytes. */
+    const char *orders = (const char *)packing16.orders, *bytes = (const char *)packing16.bytes;
     Chosen16 chosen = {_mm256_loadu2_m128i((const void *)(orders + high), (const void *)(orders + low)),
-                       _mm_popcnt_u64(low), _mm_popcnt_u64(kept)};
+                       *(const size_t *)(bytes + low), *(const size_t *)(bytes + high)};
     return chosen;
 }
 /* A shuffle stays within each half, so the halves are stored apart. */
 PRIMITIVE void pack16(uint16_t *at, Lanes16 v, Chosen16 chosen) {
     __m256i packed = _mm256_shuffle_epi8(v, chosen.order);
     _mm_storeu_si128((void *)at, _mm256_castsi256_si128(packed));
-    _mm_storeu_si128((void *)(at + chosen.low_count), _mm256_extracti128_si256(packed, 1));
+    _mm_storeu_si128((void *)((char *)at + chosen.low_bytes), _mm256_extracti128_si256(packed, 1));
+}
+PRIMITIVE uint16_t *past16(uint16_t *at, Chosen16 chosen) {
+    return (uint16_t *)((char *)at + chosen.low_bytes + chosen.high_bytes);
 }
 
 #else
@@ -118,8 +124,8 @@ PRIMITIVE Lanes16 where16(Lanes16 v, Lanes16 test) { return and16(v, vtstq_u16(t
 /* One sum gives the mask in its low byte, and the count in its high one. */
 PRIMITIVE Chosen16 nonzero16(Lanes16 v) {
     static const uint16_t lane_bits[8] = {257, 258, 260, 264, 272, 288, 320, 384};
-    unsigned kept = vaddvq_u16(where16(load16(lane_bits), v));
-    Chosen16 chosen = {vld1q_u8(pack16_orders[kept & 255]), (int)(kept >> 8)};
+    unsigned dropped = vaddvq_u16(and16(vceqzq_u16(v), load16(lane_bits)));
+    Chosen16 chosen = {vld1q_u8(packing16.orders[dropped & 255]), 8 - (int)(dropped >> 8)};
     return chosen;
 }
 PRIMITIVE void pack16(uint16_t *at, Lanes16 v, Chosen16 chosen) {
@@ -151,6 +157,10 @@ PRIMITIVE Chosen16 nonzero16(Lanes16 v) {
 }
 PRIMITIVE void pack16(uint16_t *at, Lanes16 v, Chosen16 chosen) { (void)chosen, store16(at, v); }
 
+#endif
+
+#ifndef SIMD_AVX2
+PRIMITIVE uint16_t *past16(uint16_t *at, Chosen16 chosen) { return at + chosen.count; }
 #endif
 
 /* A kernel calls this once, when it is imported. */

@@ -22,6 +22,7 @@ cdef extern from "shorts.h" nogil:
     Lanes16 where16(Lanes16 lanes, Lanes16 test)
 
     ctypedef struct Chosen16:
-        Py_ssize_t count
+        pass
     Chosen16 nonzero16(Lanes16 lanes)
     void pack16(uint16_t* at, Lanes16 lanes, Chosen16 chosen)
+    uint16_t* past16(uint16_t* at, Chosen16 chosen)

@@ -9,7 +9,7 @@ from libc.stdlib cimport abs
 
 from puzzlecore._simd.shorts cimport (
     LANES16, Chosen16, Lanes16, add16, and16, but16, high_times16, least16, load16, nonzero16,
-    or16, pack16, splat16, store16, times16, where16,
+    or16, pack16, past16, splat16, store16, times16, where16,
 )
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.colours.outer cimport TAG_SHIFT, Roots
@@ -98,7 +98,7 @@ cdef inline uint16_t* push(
     pack16(end, placements.cell, chosen)
     for row in range(rows):
         pack16(end + (row + 1) * INNER_ROOM, placements.open[row], chosen)
-    return end + chosen.count
+    return past16(end, chosen)
 
 
 cdef inline uint16_t* place_row(

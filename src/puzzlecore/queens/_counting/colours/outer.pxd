@@ -5,15 +5,15 @@
 from libc.stdint cimport uint32_t
 
 from puzzlecore._simd.lanes cimport (
-    ALL32, LANES32, Lanes32, Mask, and32, but32, disjoint32, down32, load32, mask_count, or32,
-    pack32, splat32, store32, sub32, up32,
+    ALL32, LANES32, Lanes32, Mask, and32, but32, disjoint32, down_each32, load32, mask_count, or32,
+    pack32, splat32, store32, sub32, up_each32,
 )
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.colours.rows cimport LAST_POSITION, MOST_ROWS, Rows
 
 cdef enum:
     OUTER_PASS = 256  # Placements in one pass: more spreads its cost, fewer stays in the cache.
-    OUTER_ROOM = 2 * OUTER_PASS + 16
+    OUTER_ROOM = 2 * OUTER_PASS + 32
     TAG_SHIFT = 17  # The free columns lie below this bit, and the caller's tag from it up.
 
 # Finished placements.
@@ -30,6 +30,12 @@ cdef struct OuterLevel:
     uint32_t free_columns[OUTER_ROOM]
     uint32_t untried[OUTER_ROOM]
     int size
+
+# A row: how far its columns are shifted to give their diagonals, and those that it allows.
+cdef struct Line:
+    Lanes32 rising
+    Lanes32 falling
+    Lanes32 allowed
 
 cdef struct Outer:
     Rows rows
@@ -52,61 +58,86 @@ cdef inline void add_outer_set(
         top.size += top.untried[top.size] != 0
 
 
-cdef inline void outer_pass(Outer* outer, int to_go, Roots* roots, bint last) noexcept nogil:
-    """Give the top placements of a level their next queen. With `last`, that finishes them."""
+cdef inline void outer_pass(Outer* outer, int to_go) noexcept nogil:
+    """Give the top placements of a level their next queen."""
     cdef OuterLevel* parents = &outer.levels[to_go]
     cdef OuterLevel* children = parents - 1
-    cdef Roots finished = roots[0]
-    cdef int position = outer.rows.position[to_go - 1]
-    cdef int next_position = 0 if last else outer.rows.position[to_go - 2]
-    cdef Lanes32 next_allowed = splat32(0 if last else outer.rows.allowed[to_go - 2])
+    cdef Line row = line_of(outer, to_go), next_row = line_of(outer, to_go - 1)
     cdef Lanes32 rising, falling, free_columns, untried, queen
-    cdef Py_ssize_t end = parents.size, at = max(0, end - OUTER_PASS), kept = at
-    cdef Py_ssize_t born = finished.size if last else children.size
-    cdef Mask keep, placed
+    cdef Py_ssize_t end = parents.size, at = max(0, end - OUTER_PASS)
+    cdef Py_ssize_t kept = at, born = children.size
     store32(&parents.untried[end], splat32(0))
+    store32(&parents.free_columns[end], splat32(0))
     while at < end:
         rising, falling = load32(&parents.rising[at]), load32(&parents.falling[at])
         free_columns, untried = load32(&parents.free_columns[at]), load32(&parents.untried[at])
         at += LANES32
         queen = and32(untried, sub32(splat32(0), untried))
-        placed = ALL32 ^ disjoint32(queen, queen)
-        if not last:  # The last row has one free column, so nothing is left to try.
-            untried = sub32(untried, queen)
-            keep = ALL32 ^ disjoint32(untried, untried)
-            push_outer(parents, kept, rising, falling, free_columns, untried, keep)
-            kept += mask_count(keep)
-        rising = or32(rising, up32(queen, position))
-        falling = or32(falling, up32(queen, LAST_POSITION - position))
+        kept += push_outer(parents, kept, rising, falling, free_columns, sub32(untried, queen))
+        rising = or32(rising, up_each32(queen, row.rising))
+        falling = or32(falling, up_each32(queen, row.falling))
         free_columns = sub32(free_columns, queen)
-        if last:
-            pack32(&finished.rising[born], rising, placed)
-            pack32(&finished.falling[born], falling, placed)
-            pack32(&finished.tags[born], free_columns, placed)
-            born += mask_count(placed)
-        else:
-            untried = but32(
-                and32(free_columns, next_allowed),
-                or32(down32(rising, next_position), down32(falling, LAST_POSITION - next_position)),
-            )
-            keep = placed & ~disjoint32(untried, untried)
-            push_outer(children, born, rising, falling, free_columns, untried, keep)
-            born += mask_count(keep)
-    parents.size = kept
-    if last:
-        roots.size = born
-    else:
-        children.size = born
+        untried = open_columns(next_row, rising, falling, free_columns)
+        born += push_outer(children, born, rising, falling, free_columns, untried)
+    parents.size, children.size = kept, born
 
 
-cdef inline void push_outer(
-    OuterLevel* level, Py_ssize_t at, Lanes32 rising, Lanes32 falling, Lanes32 free_columns,
-    Lanes32 untried, Mask keep,
+cdef inline void finish(Outer* outer, int to_go, Roots* roots) noexcept nogil:
+    """Place the last row or two, in each order of the columns that are left. Nothing is put back."""
+    cdef OuterLevel* parents = &outer.levels[to_go]
+    cdef Roots out = roots[0]
+    cdef Line row = line_of(outer, to_go), last_row = line_of(outer, 1)
+    cdef Lanes32 rising, falling, tags, untried, queen, last
+    cdef Py_ssize_t end = parents.size, at = max(0, end - OUTER_PASS), size = out.size
+    cdef int _order
+    cdef Mask keep
+    store32(&parents.untried[end], splat32(0))
+    parents.size = at
+    while at < end:
+        untried = load32(&parents.untried[at])
+        for _order in range(to_go):
+            last = queen = and32(untried, sub32(splat32(0), untried))
+            untried, tags = sub32(untried, queen), sub32(load32(&parents.free_columns[at]), queen)
+            rising = or32(load32(&parents.rising[at]), up_each32(queen, row.rising))
+            falling = or32(load32(&parents.falling[at]), up_each32(queen, row.falling))
+            if to_go == 2:
+                last = open_columns(last_row, rising, falling, tags)
+                rising = or32(rising, up_each32(last, last_row.rising))
+                falling = or32(falling, up_each32(last, last_row.falling))
+            keep = ALL32 ^ (disjoint32(queen, queen) | disjoint32(last, last))
+            pack32(&out.rising[size], rising, keep)
+            pack32(&out.falling[size], falling, keep)
+            pack32(&out.tags[size], tags, keep)
+            size += mask_count(keep)
+        at += LANES32
+    roots.size = size
+
+
+cdef inline Line line_of(const Outer* outer, int to_go) noexcept nogil:
+    cdef Line line
+    cdef int position = outer.rows.position[to_go - 1]
+    line.rising, line.falling = splat32(position), splat32(LAST_POSITION - position)
+    line.allowed = splat32(outer.rows.allowed[to_go - 1])
+    return line
+
+
+cdef inline Lanes32 open_columns(
+    Line row, Lanes32 rising, Lanes32 falling, Lanes32 free_columns
 ) noexcept nogil:
+    cdef Lanes32 attacked = or32(down_each32(rising, row.rising), down_each32(falling, row.falling))
+    return but32(and32(free_columns, row.allowed), attacked)
+
+
+cdef inline int push_outer(
+    OuterLevel* level, Py_ssize_t at, Lanes32 rising, Lanes32 falling, Lanes32 free_columns,
+    Lanes32 untried,
+) noexcept nogil:
+    cdef Mask keep = ALL32 ^ disjoint32(untried, untried)
     pack32(&level.rising[at], rising, keep)
     pack32(&level.falling[at], falling, keep)
     pack32(&level.free_columns[at], free_columns, keep)
     pack32(&level.untried[at], untried, keep)
+    return mask_count(keep)
 
 
 cdef inline bint place_outer_rows(
@@ -123,11 +154,13 @@ cdef inline bint place_outer_rows(
             outer.levels[top].size = 0
         else:
             # The deepest full level goes first, so that every pass has room below it.
-            to_go = 1
+            to_go = min(2, top)
             while to_go < top and outer.levels[to_go].size < OUTER_PASS:
                 to_go += 1
-            if to_go == 1:
-                outer_pass(outer, 1, roots, True)
+            if to_go > 2:
+                outer_pass(outer, to_go)
+            elif to_go == 2:
+                finish(outer, 2, roots)
             else:
-                outer_pass(outer, to_go, roots, False)
+                finish(outer, 1, roots)
     return True
