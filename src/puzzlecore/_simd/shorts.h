@@ -17,6 +17,7 @@ PRIMITIVE Lanes16 load16(const uint16_t *at) { return _mm512_loadu_si512(at); }
 PRIMITIVE void store16(uint16_t *at, Lanes16 v) { _mm512_storeu_si512(at, v); }
 PRIMITIVE Lanes16 and16(Lanes16 a, Lanes16 b) { return _mm512_and_si512(a, b); }
 PRIMITIVE Lanes16 or16(Lanes16 a, Lanes16 b) { return _mm512_or_si512(a, b); }
+PRIMITIVE Lanes16 xor16(Lanes16 a, Lanes16 b) { return _mm512_xor_si512(a, b); }
 PRIMITIVE Lanes16 but16(Lanes16 a, Lanes16 b) { return _mm512_andnot_si512(b, a); }
 PRIMITIVE Lanes16 add16(Lanes16 a, Lanes16 b) { return _mm512_add_epi16(a, b); }
 PRIMITIVE Lanes16 least16(Lanes16 a, Lanes16 b) { return _mm512_min_epu16(a, b); }
@@ -76,6 +77,7 @@ PRIMITIVE Lanes16 load16(const uint16_t *at) { return _mm256_loadu_si256((const 
 PRIMITIVE void store16(uint16_t *at, Lanes16 v) { _mm256_storeu_si256((void *)at, v); }
 PRIMITIVE Lanes16 and16(Lanes16 a, Lanes16 b) { return _mm256_and_si256(a, b); }
 PRIMITIVE Lanes16 or16(Lanes16 a, Lanes16 b) { return _mm256_or_si256(a, b); }
+PRIMITIVE Lanes16 xor16(Lanes16 a, Lanes16 b) { return _mm256_xor_si256(a, b); }
 PRIMITIVE Lanes16 but16(Lanes16 a, Lanes16 b) { return _mm256_andnot_si256(b, a); }
 PRIMITIVE Lanes16 add16(Lanes16 a, Lanes16 b) { return _mm256_add_epi16(a, b); }
 PRIMITIVE Lanes16 least16(Lanes16 a, Lanes16 b) { return _mm256_min_epu16(a, b); }
@@ -112,6 +114,7 @@ PRIMITIVE Lanes16 load16(const uint16_t *at) { return vld1q_u16(at); }
 PRIMITIVE void store16(uint16_t *at, Lanes16 v) { vst1q_u16(at, v); }
 PRIMITIVE Lanes16 and16(Lanes16 a, Lanes16 b) { return vandq_u16(a, b); }
 PRIMITIVE Lanes16 or16(Lanes16 a, Lanes16 b) { return vorrq_u16(a, b); }
+PRIMITIVE Lanes16 xor16(Lanes16 a, Lanes16 b) { return veorq_u16(a, b); }
 PRIMITIVE Lanes16 but16(Lanes16 a, Lanes16 b) { return vbicq_u16(a, b); }
 PRIMITIVE Lanes16 add16(Lanes16 a, Lanes16 b) { return vaddq_u16(a, b); }
 PRIMITIVE Lanes16 least16(Lanes16 a, Lanes16 b) { return vminq_u16(a, b); }
@@ -145,6 +148,7 @@ PRIMITIVE Lanes16 load16(const uint16_t *at) { return *at; }
 PRIMITIVE void store16(uint16_t *at, Lanes16 v) { *at = (uint16_t)v; }
 PRIMITIVE Lanes16 and16(Lanes16 a, Lanes16 b) { return a & b; }
 PRIMITIVE Lanes16 or16(Lanes16 a, Lanes16 b) { return a | b; }
+PRIMITIVE Lanes16 xor16(Lanes16 a, Lanes16 b) { return a ^ b; }
 PRIMITIVE Lanes16 but16(Lanes16 a, Lanes16 b) { return a & ~b; }
 PRIMITIVE Lanes16 add16(Lanes16 a, Lanes16 b) { return (uint16_t)(a + b); }
 PRIMITIVE Lanes16 least16(Lanes16 a, Lanes16 b) { return a < b ? a : b; }

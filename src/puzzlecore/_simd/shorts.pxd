@@ -14,6 +14,7 @@ cdef extern from "shorts.h" nogil:
     void store16(uint16_t* at, Lanes16 lanes)
     Lanes16 and16(Lanes16 a, Lanes16 b)
     Lanes16 or16(Lanes16 a, Lanes16 b)
+    Lanes16 xor16(Lanes16 a, Lanes16 b)
     Lanes16 but16(Lanes16 a, Lanes16 b)
     Lanes16 add16(Lanes16 a, Lanes16 b)
     Lanes16 least16(Lanes16 a, Lanes16 b)

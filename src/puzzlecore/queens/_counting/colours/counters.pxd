@@ -7,7 +7,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 cdef enum:
-    COUNTERS = 1 << 15
+    COUNTERS = 1 << 16
     GROUP = 8  # Cells in one turn of a loop.
     CELL_BITS = 22  # With no cell above this, the weighted product of two tables fits in a word.
 

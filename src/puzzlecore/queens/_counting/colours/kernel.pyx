@@ -21,7 +21,8 @@ from puzzlecore.queens._counting.colours.outer cimport OUTER_ROOM
 from puzzlecore.queens._counting.colours.rows cimport Rows, order_rows
 from puzzlecore.queens._counting.colours.squares cimport Weighing, weigh
 from puzzlecore.queens._counting.colours.tables cimport (
-    MOST_BOARDS, MOST_ROOTS, SLOT_BOARDS, Colour, Filler, add_board, clear_batch, fill,
+    MOST_BOARDS, MOST_ROOTS, SLOT_BOARDS, Colour, Filler, Shape, add_board, clear_batch, is_same,
+    set_cell, shape_of, tables_for,
 )
 
 prepare_shorts()
@@ -48,8 +49,8 @@ cdef struct Chain:
 # The two tables of one board, and what their cells count for.
 cdef struct Product:
     Board board
-    const uint32_t* white
-    const uint32_t* black
+    int white  # Its first cell.
+    int black
     int cells_below
     int cells_counted
     int weight_below
@@ -61,14 +62,19 @@ cdef struct Room:
     Colour black
     Product products[MOST_BOARDS]
     Weighing weighing
-    uint64_t weights[2 * COUNTERS]
+    uint64_t weights[COUNTERS]
     uint32_t allowed[MOST_N]
 
 
-cdef void fill_tables(
-    Filler* filler, Colour* colour, uint32_t rows, uint32_t labels
+cdef const uint32_t* cells_for(
+    Filler* filler, Colour* colour, uint32_t rows, uint32_t labels, int n, int slides_left
 ) noexcept nogil:
-    fill(filler, colour, rows, labels)  # The one copy of all that is inlined below it.
+    cdef Shape shape = shape_of(rows, labels), coming = shape
+    cdef uint32_t later_rows = rows, later_labels = labels
+    while slides_left and is_same(shape, coming):
+        later_rows, later_labels = slid(later_rows, n), slid(later_labels, n)
+        coming, slides_left = shape_of(later_rows, later_labels), slides_left - 1
+    return tables_for(filler, colour, rows, labels, coming)
 
 
 cdef inline uint64_t dot(const uint32_t* white, const uint32_t* black, int cells) noexcept nogil:
@@ -92,6 +98,8 @@ cdef class Counter:
     cdef const int[::1] first_cell, first_chain, chains, boards
     cdef int n, parts, full_weight, products, first_window, last_window
     cdef bint symmetric, weighs_squares
+    cdef const uint32_t* whites  # The cells of the present window.
+    cdef const uint32_t* blacks
     cdef uint64_t total_low, total_high
 
     def __cinit__(self, plan, int parts, int narrowest=1, int widest=4, int most_roots=MOST_ROOTS):
@@ -125,17 +133,15 @@ cdef class Counter:
     cdef void set_columns(self) noexcept:
         cdef Filler* filler = &self.room.filler
         cdef int board, at, columns = self.n // 2
-        cdef uint32_t white, black
         filler.most_boards = min(<int>SLOT_BOARDS, 17 - columns) if self.symmetric else 1
         filler.inner.columns, filler.inner.cell_bits = columns, columns + filler.most_boards - 1
         filler.together = 1
         if columns < LONE_COLUMNS or not self.symmetric:
             filler.together <<= min(16 - filler.inner.cell_bits, <int>SLOT_BITS)
         for at in range(self.cells.shape[0]):
-            white, black = self.cells[at], self.cells[at] ^ low_bits(columns)
             for board in range(filler.most_boards):
-                self.room.white.counter_of[board][at] = white << board >> 1
-                self.room.black.counter_of[board][at] = black << board >> 1
+                set_cell(&self.room.white, board, at, self.cells[at])
+                set_cell(&self.room.black, board, at, self.cells[at] ^ low_bits(columns))
 
     def count(self, units, uint64_t size, bytearray stop, windows=range(1 << 30), total=0):
         """Add what some `windows` of the units, modulo `size`, count for to a total below 2^128.
@@ -165,16 +171,13 @@ cdef class Counter:
         if popcount(labels) != self.n // 2 or popcount(outer_set) != popcount(white & ~labels):
             raise ValueError("the labels and the outer set do not fit")
         cdef int at, cells = self.choose_cells(popcount(white & labels))
-        cdef uint32_t* whites = add_board(&room.filler, &room.white, outer_set, 0, cells, False)
-        cdef uint32_t* blacks = add_board(
-            &room.filler, &room.black, everything ^ outer_set, 0, cells, False
-        )
+        add_board(&room.filler, &room.white, outer_set, 0, cells, False)
+        add_board(&room.filler, &room.black, everything ^ outer_set, 0, cells, False)
         room.filler.stop = &never
-        fill_tables(&room.filler, &room.white, white, labels)
-        fill_tables(&room.filler, &room.black, white ^ low_bits(self.n), labels)
+        self.fill_window(white, labels, 0)
         self.end_batch()
         self.raise_if_overflowed()
-        return [whites[at] for at in range(cells)], [blacks[at] for at in range(cells)]
+        return [self.whites[at] for at in range(cells)], [self.blacks[at] for at in range(cells)]
 
     cdef run(self, units, uint64_t size, bytearray stop, windows, total):
         cdef uint64_t unit = units.start % size, step = units.step % size, to_go = len(units)
@@ -245,11 +248,10 @@ cdef class Counter:
     cdef void count_batch(self, uint32_t labels, int windows) noexcept nogil:
         cdef Room* room = self.room
         cdef uint32_t white = white_rows(labels, self.n), everything = low_bits(self.n)
-        cdef int window, at
-        for window in range(min(windows, self.last_window + 1) if self.products else 0):
+        cdef int window, at, last = min(windows - 1, self.last_window)
+        for window in range(last + 1 if self.products else 0):
             if window >= self.first_window and not stop_requested(room.filler.stop):
-                fill_tables(&room.filler, &room.white, white, labels)
-                fill_tables(&room.filler, &room.black, everything ^ white, labels)
+                self.fill_window(white, labels, last - window)
                 for at in range(self.products):
                     self.add_product(&room.products[at])
                 if self.weighs_squares:
@@ -258,6 +260,12 @@ cdef class Counter:
             labels, white = slid(labels, self.n), slid(white, self.n)
         self.end_batch()
 
+    cdef void fill_window(self, uint32_t white, uint32_t labels, int slides_left) noexcept nogil:
+        cdef Room* room = self.room
+        cdef uint32_t black = white ^ low_bits(self.n)
+        self.whites = cells_for(&room.filler, &room.white, white, labels, self.n, slides_left)
+        self.blacks = cells_for(&room.filler, &room.black, black, labels, self.n, slides_left)
+
     cdef void end_batch(self) noexcept nogil:
         self.products = 0
         clear_batch(&self.room.white)
@@ -265,10 +273,10 @@ cdef class Counter:
 
     cdef void add_product(self, const Product* product) noexcept nogil:
         cdef int below = product.cells_below, tied = product.cells_counted - below
-        cdef uint64_t found = (
-            product.weight_below * dot(product.white, product.black, below)
-            + product.weight_tied * dot(product.white + below, product.black + below, tied)
-        )
+        cdef const uint32_t* white = self.whites + product.white
+        cdef const uint32_t* black = self.blacks + product.black
+        cdef uint64_t found = product.weight_below * dot(white, black, below)
+        found += product.weight_tied * dot(white + below, black + below, tied)
         self.total_low += found
         self.total_high += self.total_low < found
 
@@ -291,7 +299,7 @@ cdef class Counter:
             weighing.rows[inner_rows + i] = outer.row[i]
         for at in range(self.products):
             product = &room.products[at]
-            other = product.black if is_white else product.white
+            other = self.blacks + product.black if is_white else self.whites + product.white
             # Half the boards of an even chain start with an inner column.
             moved = not (product.board.white | product.board.black) & 1
             outer_set, outer_columns = product.board.white if is_white else product.board.black, 0

@@ -45,3 +45,12 @@ cdef inline void order_rows(
         rows.size += 1
     for at in range(rows.size):
         rows.position[at], rows.allowed[at] = rows.row[at] - origin >> 1, allowed[rows.row[at]]
+
+
+cdef inline void add_last_row(Rows* rows, int position) noexcept nogil:
+    """On an open board, where all rows allow the same."""
+    cdef int at
+    for at in range(rows.size, 0, -1):
+        rows.position[at] = rows.position[at - 1]
+    rows.position[0], rows.allowed[rows.size] = position, rows.allowed[0]
+    rows.size += 1

@@ -5,7 +5,7 @@
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from puzzlecore._simd.bits cimport lowest_bit
+from puzzlecore._simd.bits cimport lowest_bit, popcount
 from puzzlecore.queens._counting.colours.counters cimport (
     COUNTERS, GROUP, Counters, add_placements, copy_to_table, take_sum,
 )
@@ -16,7 +16,7 @@ from puzzlecore.queens._counting.colours.labels cimport MOST_N
 from puzzlecore.queens._counting.colours.outer cimport (
     OUTER_ROOM, Outer, Roots, add_outer_set, place_outer_rows,
 )
-from puzzlecore.queens._counting.colours.rows cimport order_rows
+from puzzlecore.queens._counting.colours.rows cimport MOST_ROWS, add_last_row, order_rows
 
 cdef enum:
     MOST_BOARDS = 512  # In a batch.
@@ -28,23 +28,35 @@ cdef struct Slot:
     uint32_t outer_set
     int shift  # Where its first board's inner columns start.
     int boards
-    int first_table
+    int first_board
     int cells  # How many of each table's cells will be used.
+
+# A colour's rows, moved so that its first outer row is row 0. A table depends on no more.
+cdef struct Shape:
+    uint32_t outer_rows
+    uint64_t inner_rows  # From bit 32.
+
+# The tables of all slots, for one window.
+cdef struct Tables:
+    bint filled
+    Shape shape
+    uint32_t cells[MOST_CELLS]
 
 cdef struct Colour:
     Slot slots[MOST_BOARDS]
     int size
-    int tables
-    uint16_t counter_of[SLOT_BOARDS][2 * COUNTERS + GROUP]  # For each board of a slot, and cell.
-    uint32_t outer_rows  # Those that the tables were filled for, with the first moved to row 0.
-    uint64_t inner_rows  # Moved with them, from row 32.
-    bint filled
-    int kept  # How many searches, from the first, have their outer placements kept.
+    int boards
+    # For a plain search and each window of a forked one, each board of a slot, and each cell.
+    uint16_t counter_of[3][SLOT_BOARDS][COUNTERS + GROUP]
+    Tables first  # An even board's last window comes round to them again.
+    Tables latest
+    Tables ahead  # From a forked search.
+    uint32_t outer_rows  # Of the outer placements that are kept.
+    int kept  # How many searches, from the first, have theirs kept.
     int first_root[MOST_BOARDS + 1]  # Of each of those, and of the room after them.
     uint32_t rising[MOST_ROOTS]
     uint32_t falling[MOST_ROOTS]
     uint32_t tags[MOST_ROOTS]
-    uint32_t cells[MOST_CELLS]
 
 cdef struct Filler:
     Inner inner
@@ -62,43 +74,88 @@ cdef struct Filler:
     const char* stop
 
 
+cdef inline void set_cell(Colour* colour, int board, int at, uint32_t columns) noexcept nogil:
+    colour.counter_of[0][board][at] = columns << board >> 1
+    colour.counter_of[1][board][at] = columns << board
+    colour.counter_of[2][board][at] = columns << board ^ 1
+
+
 cdef inline void clear_batch(Colour* colour) noexcept nogil:
-    colour.size = colour.tables = 0
-    colour.filled = False
+    colour.size = colour.boards = colour.kept = 0
+    colour.first.filled = colour.latest.filled = colour.ahead.filled = False
 
 
-cdef inline uint32_t* add_board(
+cdef inline int add_board(
     Filler* filler, Colour* colour, uint32_t outer_set, int shift, int cells, bint follows
 ) noexcept nogil:
-    """Where this colour's table will be, for a board that `follows` the last one or not."""
+    """Which cell this colour's table will start at, for a board that `follows` the last one or not."""
     cdef Slot* slot = &colour.slots[max(0, colour.size - 1)]
     cdef int moved = shift - slot.shift
     if not (follows and moved < filler.most_boards and outer_set << moved == slot.outer_set):
         slot, moved = &colour.slots[colour.size], 0
-        slot[0] = Slot(outer_set, shift, 0, colour.tables, cells)
+        slot[0] = Slot(outer_set, shift, 0, colour.boards, cells)
         colour.size += 1
     slot.boards = moved + 1
-    colour.tables = slot.first_table + slot.boards
-    return &colour.cells[(slot.first_table + moved) * filler.table_size]
+    colour.boards = slot.first_board + slot.boards
+    return (slot.first_board + moved) * filler.table_size
 
 
-cdef inline void fill(
-    Filler* filler, Colour* colour, uint32_t rows, uint32_t labels
+cdef inline Shape shape_of(uint32_t rows, uint32_t labels) noexcept nogil:
+    cdef int origin = origin_of(rows, labels)
+    return Shape((rows & ~labels) >> origin, <uint64_t>(rows & labels) << 32 - origin)
+
+
+cdef inline int origin_of(uint32_t rows, uint32_t labels) noexcept nogil:
+    return lowest_bit(rows & ~labels) if rows & ~labels else 0
+
+
+cdef inline bint holds(const Tables* tables, Shape shape) noexcept nogil:
+    return tables.filled and is_same(tables.shape, shape)
+
+
+cdef inline bint is_same(Shape one, Shape other) noexcept nogil:
+    return one.outer_rows == other.outer_rows and one.inner_rows == other.inner_rows
+
+
+cdef inline const uint32_t* tables_for(
+    Filler* filler, Colour* colour, uint32_t rows, uint32_t labels, Shape coming
 ) noexcept nogil:
-    """Bring the tables up to date for these rows. A table is the same wherever they are moved."""
-    cdef uint32_t outer_rows = rows & ~labels
-    cdef int origin = lowest_bit(outer_rows) if outer_rows else 0
-    cdef uint64_t inner_rows = <uint64_t>(rows & labels) << 32 - origin
-    cdef bint same_outer_rows = colour.filled and outer_rows >> origin == colour.outer_rows
-    if same_outer_rows and inner_rows == colour.inner_rows:
-        return
-    colour.filled, colour.outer_rows, colour.inner_rows = True, outer_rows >> origin, inner_rows
-    order_rows(&filler.outer.rows, outer_rows, rows, origin, filler.outer_allowed)
-    order_rows(&filler.inner.rows, rows & labels, rows, origin, filler.inner_allowed)
-    set_attacks(&filler.inner)
-    if not same_outer_rows:
-        colour.kept = 0
+    """The cells for these rows. Those of the `coming` shape are filled too, if that is cheap."""
+    cdef Shape shape = shape_of(rows, labels)
+    if holds(&colour.latest, shape):
+        return colour.latest.cells
+    if holds(&colour.ahead, shape):
+        return colour.ahead.cells
+    if holds(&colour.first, shape):
+        return colour.first.cells
+    cdef Tables* tables = &colour.latest if colour.first.filled else &colour.first
+    cdef Inner* inner = &filler.inner
+    cdef int origin = origin_of(rows, labels)
+    cdef uint64_t leaving = shape.inner_rows & ~coming.inner_rows
+    cdef uint32_t shared = rows & labels
+    inner.forked = (
+        shape.outer_rows == coming.outer_rows
+        and popcount(leaving) == 1
+        and 1 < popcount(shared) < MOST_ROWS
+        and not holds(&colour.first, coming)
+    )
+    if inner.forked:
+        shared ^= leaving >> 32 - origin
+    order_rows(&filler.outer.rows, rows & ~labels, rows, origin, filler.outer_allowed)
+    order_rows(&inner.rows, shared, rows, origin, filler.inner_allowed)
+    if inner.forked:
+        add_last_row(&inner.rows, lowest_bit(coming.inner_rows & ~shape.inner_rows) - 32 >> 1)
+        add_last_row(&inner.rows, lowest_bit(leaving) - 32 >> 1)
+        colour.ahead.filled, colour.ahead.shape = True, coming
+    set_attacks(inner)
+    if shape.outer_rows != colour.outer_rows:
+        colour.outer_rows, colour.kept = shape.outer_rows, 0
+    tables.filled, tables.shape = True, shape
+    fill(filler, colour, tables)
+    return tables.cells
 
+
+cdef inline void fill(Filler* filler, Colour* colour, Tables* tables) noexcept nogil:
     cdef int number = 0, size
     cdef uint64_t placements
     cdef bint exact
@@ -107,7 +164,7 @@ cdef inline void fill(
         slots = &colour.slots[number * filler.together]
         size = min(filler.together, colour.size - number * filler.together)
         placements = search(filler, colour, slots, size, number)
-        exact = collect(filler, colour, slots, size, placements) == placements
+        exact = collect(filler, colour, tables, slots, size, placements) == placements
         if not exact and filler.counters.width < filler.widest:
             filler.counters.width *= 2
         else:
@@ -151,21 +208,23 @@ cdef inline uint64_t search(
 
 
 cdef inline uint64_t collect(
-    Filler* filler, Colour* colour, const Slot* slots, int size, uint64_t placements
+    Filler* filler, Colour* colour, Tables* tables, const Slot* slots, int size, uint64_t placements
 ) noexcept nogil:
     """Move the counts to the tables, and return their sum."""
     cdef uint64_t total = 0
-    cdef int slot, board, first, used
+    cdef int slot, board, window, first, table, used, forked = filler.inner.forked
     for slot in range(size):
-        first = slot << filler.inner.cell_bits - 1
+        first = slot << filler.inner.cell_bits - 1 + forked
         for board in range(slots[slot].boards):
-            copy_to_table(
-                &filler.counters,
-                first,
-                &colour.counter_of[board][filler.first_cell],
-                &colour.cells[(slots[slot].first_table + board) * filler.table_size],
-                slots[slot].cells,
-            )
-        used = 1 << filler.inner.columns + slots[slot].boards - 2
+            table = (slots[slot].first_board + board) * filler.table_size
+            for window in range(1 + forked):
+                copy_to_table(
+                    &filler.counters,
+                    first,
+                    &colour.counter_of[forked + window][board][filler.first_cell],
+                    &colour.ahead.cells[table] if window else &tables.cells[table],
+                    slots[slot].cells,
+                )
+        used = 1 << filler.inner.columns + slots[slot].boards - 2 + forked
         total += take_sum(&filler.counters, first, used, placements)
     return total
