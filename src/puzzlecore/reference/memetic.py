@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -83,15 +84,11 @@ class Memetic(Reinsert):
                 ring = pairwise([*members, members[0]])
                 self._spread = sum(_distance(a.order, b.order) for a, b in ring) // capacity
             return
-        niche = int(self._spread * share_left / 4)
+        niche = int(self._spread * share_left / 2)
         near = [at for at in range(capacity) if _distance(child.order, members[at].order) <= niche]
-        worst = min(near or range(capacity), key=lambda at: members[at].score)
-        if (
-            all(members[at].score <= child.score for at in near)
-            if near
-            else child.score > members[worst].score
-        ):
-            members[worst] = child
+        rivals = [members[at].score for at in near] or [min(score for score, _ in members)]
+        if child.score >= max(rivals):
+            members[min(near or range(capacity), key=lambda at: members[at].score)] = child
 
     def _bred(self, capacity: int) -> tuple[int, list[str]]:
         """The score of the child's mother, and the child."""
@@ -106,9 +103,9 @@ class Memetic(Reinsert):
         score, mother = members[chosen]
         father = members[(chosen + 1 + below(capacity - 1)) % capacity].order
         if self._only_pairs:
-            return score, self._scattered(self._crossed(mother, father), size // 12 + 1)
+            return score, self._scattered(self._crossed(mother, father), size // 8 + 1)
         way = below(10)
-        if way < 4:
+        if way < 4 and capacity > 1:
             return score, self._crossed(mother, father)
         if way < 8:
             return score, self._with_lost_chains(mother)
@@ -131,15 +128,18 @@ class Memetic(Reinsert):
         return child
 
     def _with_lost_chains(self, mother: list[str]) -> list[str]:
-        """Force in a few lost chains, each the nearest to being kept of some that are drawn."""
+        """Force in a lost chain or two: of some that are drawn, the heaviest for its faults."""
 
         def faults(chain: str) -> int:
             return sum(mother.index(a) > mother.index(b) for a, b in pairwise(chain))
 
-        child, draws = mother, 2 << self.random.below(5)
-        for _ in range(1 + self.random.below(3)):
+        def merit(chain: str) -> Fraction:
+            return Fraction(self.chains[chain], faults(chain))
+
+        child, draws = mother, 4 << self.random.below(5)
+        for _ in range(1 + self.random.below(2)):
             if lost := list(filter(faults, [self._drawn_chain() for _ in range(draws)])):
-                child = self._rescued(child, min(lost, key=faults))
+                child = self._rescued(child, max(lost, key=merit))
         return child
 
     def _quick_step(self, letter: str, temperature: float) -> None:

@@ -29,9 +29,12 @@ def assert_twins_agree(words, keep, seed, steps, heat):
     rules = rules_of(Words(words), keep)
     chains, size = rules.chains, len(rules.chains.letters)
     heats = np.outer([heat, 0, 3 * heat], np.linspace(1, 2, size))
-    plan, start = Breeding(3, steps, heats, 0.05, NEVER), rules.obeying(range(size))
+    plan, start = (
+        Breeding([3, 1, 4][seed % 3], steps, heats, 0.05, NEVER),
+        rules.obeying(range(size)),
+    )
     twin = Memetic(spelled(chains), chains.letters, pairs_of(rules))
-    best = twin.run(chains.spell(start), seed, plan)
+    best = twin.run(chains.spell(start), seed, plan[:5])
 
     walker = (annealers.matrix if annealers.has_only_pairs(chains) else annealers.reinsert)(chains)
     state, brood = State.at(bytes(start), seed), Brood()

@@ -7,7 +7,7 @@ survey shows which few letters can gain, and only those get a pass of their own.
 
 cimport cython
 from libc.stdint cimport INT16_MAX, INT32_MAX, int16_t, int32_t, int64_t, uint8_t
-from libc.string cimport memchr
+from libc.string cimport memchr, memset
 
 from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned
 from puzzlecore.alphabet._annealing.walk cimport (
@@ -17,7 +17,7 @@ from puzzlecore.alphabet._annealing.walk cimport (
 import numpy as np
 
 cdef enum:
-    LANES = 64  # Letters surveyed together: their sums and maxima stay in registers.
+    LANES = 64  # Letters surveyed together. A fixed number lets the compiler unroll the loops.
 
 # The narrowest that holds every running sum. All give the same results.
 ctypedef fused Gain:
@@ -29,16 +29,17 @@ ctypedef fused Gain:
 cdef inline int64_t survey(
     const Gain* gains, const Walk* walk, uint8_t* hopeful, int* count
 ) noexcept nogil:
-    """List the letters that have a better place. Returns the sum of what all gain where they are."""
+    """List the letters that have a better place. Returns what all gain where they are, in sum."""
     cdef Gain sums[LANES]
     cdef Gain highest[LANES]
     cdef Gain most[ROOM]
-    cdef Gain seen[ROOM]
+    cdef Gain seen[ROOM]  # The sums again: picking one out of `sums` would keep it from vectors.
     cdef Gain present[ROOM]
     cdef const Gain* row
     cdef size_t lane, letter, first = 0
     cdef int place, found = 0
     cdef int64_t total = 0
+    memset(seen, 0, sizeof(seen))
     while first < <size_t>walk.size:
         for lane in range(<size_t>LANES):
             sums[lane] = highest[lane] = 0

@@ -11,26 +11,23 @@ from libc.string cimport memcpy, memset
 
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.alphabet._annealing.walk cimport (
-    MOST_RECORDS, ROOM, Records, Walk, Walker, below, decay, load_order, load_walk, move_letter,
-    note_if_best, obey, saved_walk, scatter,
+    MOST_RECORDS, ROOM, SCATTERED_SHARE, Records, Walk, Walker, below, decay, load_order,
+    load_walk, move_letter, note_if_best, obey, saved_walk, scatter,
 )
 
 cdef enum:
     ROOM_FOR_MEMBERS = 256  # More than any plan asks for.
-
-cdef int NICHE_SHARE = 4  # At first, near is within one part in so many of the members' distance.
-cdef int MOST_RESCUED = 3  # Lost chains that one shake forces in.
-cdef int MUTATED_SHARE = 12  # On a list of pairs, one letter in so many of a child is scattered.
-cdef int CROSSES = 4, RESCUES = 4, SWAPS = 1, SCATTERS = 1, RIVALS = 1, PATIENCE = 2, HEAT = 8
-cdef int LEAST_DRAWS = 1, DRAW_DOUBLINGS = 5
-
-
-def tune(a):
-    global NICHE_SHARE, MOST_RESCUED, MUTATED_SHARE, CROSSES, RESCUES, SWAPS, SCATTERS, RIVALS
-    global PATIENCE, HEAT, LEAST_DRAWS, DRAW_DOUBLINGS
-    NICHE_SHARE, MOST_RESCUED, MUTATED_SHARE, CROSSES, RESCUES, SWAPS, SCATTERS, RIVALS = a[:8]
-    PATIENCE, HEAT, LEAST_DRAWS, DRAW_DOUBLINGS = a[8:]
-
+    NICHE_SHARE = 2  # At first, near is within one part in so many of the members' distance.
+    MUTATED_SHARE = 8  # On a list of pairs, one letter in so many of a child is scattered.
+    MOST_RESCUED = 2  # Lost chains that one shake forces in. More wreck a weighted list's order.
+    # A rescue draws 4, 8, ... or 64 chains. More find better ones, but the same ones again.
+    LEAST_DRAWS = 4
+    DRAW_DOUBLINGS = 5
+    # The chances of the ways to make a child.
+    CROSSES = 4
+    RESCUES = 4
+    SWAPS = 1
+    SCATTERS = 1
 
 cdef struct Member:
     uint8_t order[ROOM]
@@ -96,7 +93,7 @@ cdef void compete(Population* population, const Member* child, double share_left
                 worst_near = member
     if worst_near:
         worst_near[0] = child[0]
-    elif child.score > worst.score:
+    elif child.score >= worst.score:
         worst[0] = child[0]
 
 
@@ -135,34 +132,33 @@ cdef void swap_blocks(Walk* walk) noexcept nogil:
 
 
 cdef void rescue(Walker walker, Walk* walk, const uint8_t* places) noexcept nogil:
-    """Force in a few lost chains. Each is the nearest to being kept of some that are drawn."""
-    cdef int _nth, _draw, faults, fewest, draws = 1 << LEAST_DRAWS + below(walk, DRAW_DOUBLINGS)
-    cdef size_t chain, nearest
-    cdef int64_t at
+    """Force in a lost chain or two: of some that are drawn, the heaviest for its faults."""
+    cdef int _nth, _draw, faults, fewest, draws = LEAST_DRAWS << below(walk, DRAW_DOUBLINGS)
+    cdef size_t chain, nearest = 0
+    cdef int64_t at, weight
     for _nth in range(1 + below(walk, MOST_RESCUED)):
-        fewest = ROOM
+        weight, fewest = -1, 1
         for _draw in range(draws):
             chain, faults = walker.draw_chain(walk), 0
             for at in range(walker.starts[chain] + 1, walker.starts[chain + 1]):
                 faults += places[walker.codes[at]] < places[walker.codes[at - 1]]
-            if 0 < faults < fewest:
-                nearest, fewest = chain, faults
-        if fewest < ROOM:
+            if faults and walker.weights[chain] * fewest > weight * faults:
+                nearest, weight, fewest = chain, walker.weights[chain], faults
+        if weight >= 0:
             walker.rescue_chain(walk, nearest)
 
 
 cdef void breed(Walker walker, Population* population, Walk* walk) noexcept nogil:
     cdef const Member* members = population.members
-    cdef int mother, father, way, count = population.count
+    cdef int mother, rival, father, way, count = population.count
     if count < population.capacity:
         shuffle(walk)
         population.parent_score = -1
         return
     mother = below(walk, count)
-    for way in range(RIVALS):
-        father = below(walk, count)
-        if members[father].score > members[mother].score:
-            mother = father
+    rival = below(walk, count)
+    if members[rival].score > members[mother].score:
+        mother = rival
     father = (mother + 1 + below(walk, count - 1)) % count
     memcpy(walk.order, members[mother].order, walk.size)
     population.parent_score = members[mother].score
@@ -171,26 +167,26 @@ cdef void breed(Walker walker, Population* population, Walk* walk) noexcept nogi
         scatter(walk, walk.size // MUTATED_SHARE + 1)
         return
     way = below(walk, CROSSES + RESCUES + SWAPS + SCATTERS)
-    if way < CROSSES:
+    if way < CROSSES and count > 1:
         cross(walk, &members[mother], &members[father])
     elif way < CROSSES + RESCUES:
         rescue(walker, walk, members[mother].places)
     elif way < CROSSES + RESCUES + SWAPS:
         swap_blocks(walk)
     else:
-        scatter(walk, walk.size // 4 + 1)
+        scatter(walk, walk.size // SCATTERED_SHARE + 1)
 
 
 cdef inline int resting_age(const Walk* walk) noexcept nogil:
-    """A child is warm for a sweep, then climbs until half a sweep gains nothing."""
-    return walk.size * HEAT // 8 + walk.size
+    """A child is warm for a sweep, then climbs until a sweep gains nothing."""
+    return 2 * walk.size
 
 
 cdef void descend(
     Walker walker, const Population* population, Walk* walk, const double* heats, double cooling
 ) noexcept nogil:
     cdef int64_t previous = walk.score
-    if walk.age < walk.size * HEAT // 8:
+    if walk.age < walk.size:
         walker.take_quick_step(walk, heats[walk.step % walk.size] * decay(cooling * walk.age))
         walk.age += 1
         return
@@ -198,15 +194,15 @@ cdef void descend(
     if walk.score == population.parent_score:
         walk.age = resting_age(walk)
     elif walk.score > previous:
-        walk.age = walk.size * HEAT // 8
-    else:
-        walk.age += PATIENCE if walk.score < population.parent_score else 1
+        walk.age = walk.size
+    else:  # One that is worse than its mother gets half the patience.
+        walk.age += 2 if walk.score < population.parent_score else 1
 
 
 cdef int load_population(Population* population, int size, brood, plan) except -1:
     cdef uint8_t order[ROOM]
     population.count, population.capacity = len(brood.members), plan.members
-    if not max(2, population.count) <= population.capacity <= ROOM_FOR_MEMBERS:
+    if not max(1, population.count) <= population.capacity <= ROOM_FOR_MEMBERS:
         raise ValueError("no restart has such a population")
     for at, (letters, score) in enumerate(brood.members):
         load_order(order, letters, size)

@@ -139,7 +139,8 @@ cdef inline void score_long(
 
 
 cdef inline size_t sift(
-    const Tiles* shelf, size_t start, const Ranks* ranks, int parts, bint is_long, const Tile** sifted
+    const Tiles* shelf, size_t start, const Ranks* ranks, int parts, bint is_long,
+    const Tile** sifted,
 ) noexcept nogil:
     """List those of the next TILES_AT_ONCE tiles whose witnesses are in order."""
     cdef size_t first = start, count = 0

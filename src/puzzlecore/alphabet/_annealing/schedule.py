@@ -32,10 +32,11 @@ class Breeding(NamedTuple):
     heats: NDArray[np.float64]  # Each child draws a row, which has a temperature for each letter.
     cooling: float
     target: int
+    more_members: int = 0  # With each restart.
 
     def of_restart(self, restart: int) -> "Breeding":
         """From the plan of the first."""
-        members = min(self.members * _growth(restart), MOST_MEMBERS)
+        members = min(self.members + self.more_members * (_growth(restart) - 1), MOST_MEMBERS)
         return self._replace(members=members, steps=restart_steps("memetic", self.steps, restart))
 
 
@@ -54,13 +55,14 @@ SHAKEN_HOT, SHAKEN_COLD, SHAKEN_SWEEPS = 1 / 12, 1 / 36, 2
 SINGLE_HOT, SINGLE_COLD = 1 / 6, 1 / 100
 QUENCHED_SHARE = 8  # The last part in so many of a single cooling is at temperature 0.
 
-# Memetic restart k, from 1, has k times the members of the first and k² times its steps: how hard a
-# list is cannot be known beforehand.
+# How hard a list is cannot be known beforehand, so memetic restarts grow: each has more members,
+# and the kth has k² times the steps of the first. On words the first has one member, which is
+# quickest on an easy list.
 LAST_GROWTH = 32
 MOST_MEMBERS = 192
-FIRST_MEMBERS, FIRST_SWEEPS = 3, 250
-FIRST_MEMBERS_ON_PAIRS, FIRST_CLIMBS_A_LETTER = 12, 10
-CHILD_HEATS = (1, 1 / 2, 2, 1 / 4)  # Times SHAKEN_HOT. Which one suits a list varies.
+MORE_MEMBERS, FIRST_SWEEPS = 3, 200
+MEMBERS_ON_PAIRS, FIRST_CLIMBS_A_LETTER = 12, 10
+CHILD_HEATS = (1, 1 / 2, 2)  # Times SHAKEN_HOT. Which one suits a list varies.
 CHILD_COOLING = 1.1  # Over its one warm sweep, to a third.
 
 _measured: WeakKeyDictionary[Chains, _Losses] = WeakKeyDictionary()
@@ -101,12 +103,12 @@ def breeding_for(
 ) -> Breeding:
     size, target = len(chains.letters), _reachable(target)
     if annealers.has_only_pairs(chains):
-        return Breeding(FIRST_MEMBERS_ON_PAIRS, steps, np.zeros((1, size)), 0, target)
+        return Breeding(MEMBERS_ON_PAIRS, steps, np.zeros((1, size)), 0, target, MEMBERS_ON_PAIRS)
     typical, by_letter = _losses(chains, give_up)
     # At one temperature for all, heavy letters are frozen while light ones are molten.
     scales = [[typical] * size, [math.sqrt(typical * loss) for loss in by_letter]]
     heats = np.array([np.multiply(row, SHAKEN_HOT * by) for by in CHILD_HEATS for row in scales])
-    return Breeding(FIRST_MEMBERS, steps, heats, CHILD_COOLING / size, target)
+    return Breeding(1, steps, heats, CHILD_COOLING / size, target, MORE_MEMBERS)
 
 
 def _reachable(target: int | None) -> int:

@@ -9,6 +9,7 @@ from puzzlecore._simd.draws cimport draw_below, random_bits
 cdef enum:
     ROOM = 128  # For the letters of an order. A byte look-up reaches no more.
     MOST_RECORDS = 256  # A call returns early when it has so many.
+    SCATTERED_SHARE = 4  # A shake moves one letter in so many: more go further, and cost more.
 
 cdef struct Walk:
     int size

@@ -8,7 +8,6 @@ from puzzlecore._simd.draws cimport random_bits
 from puzzlecore._simd.stop cimport stop_requested
 
 cdef enum:
-    SCATTERED_SHARE = 4  # A shake moves one letter in so many: more go further, and cost more.
     DRAWS = 8  # Of a chain, in search of one that is lost.
 
 
