@@ -68,9 +68,10 @@ class Progress(NamedTuple):
             return bytes.fromhex(digits)
 
         fields: dict[str, Any] = {name: packed[name] for name in State._fields}
-        state = State(**fields | {name: order(fields[name]) for name in ("order", "best_order")})
-        brood = Brood(**packed.get("brood", {}))
-        brood = brood._replace(members=tuple((order(a), score) for a, score in brood.members))
+        fields |= {name: order(fields[name]) for name in ("order", "best_order")}
+        state, saved = State(**fields), packed.get("brood", Brood()._asdict())
+        members = tuple((order(digits), score) for digits, score in saved["members"])
+        brood = Brood(**saved)._replace(members=members)
         records = [(step, score) for step, score in packed["records"]]
         counts = [state.step, state.age, brood.spread, brood.heat, *(step for step, _ in records)]
         scores = [state.score, state.best_score, brood.parent_score]
