@@ -8,6 +8,7 @@ from puzzlecore._cli.common import (
     DONE,
     INTERRUPTED,
     Commands,
+    Parser,
     add_command,
     add_seed,
     integer,
@@ -55,6 +56,13 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--temperature", type=number, metavar="T", help="cool once from T; 0 is a greedy climb"
     )
+    add_keep_option(parser)
+    add_seed(parser)
+    add_plot_option(parser)
+    add_run_options(parser)
+
+
+def add_keep_option(parser: Parser) -> None:
     parser.add_argument(
         "--keep",
         action="append",
@@ -63,9 +71,6 @@ def add_commands(commands: Commands) -> None:
         metavar="WORD",
         help="a word that the order must keep; may repeat",
     )
-    add_seed(parser)
-    add_plot_option(parser)
-    add_run_options(parser)
 
 
 def _score(text: str) -> float:

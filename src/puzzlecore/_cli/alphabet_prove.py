@@ -3,9 +3,10 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from puzzlecore._cli.alphabet_anneal import add_keep_option
 from puzzlecore._cli.common import DONE, INTERRUPTED, Commands, add_command, number, print_json
 from puzzlecore._cli.long_jobs import add_run_options, run_job, run_options
-from puzzlecore._cli.word_input import add_word_options, read_words, utf8
+from puzzlecore._cli.word_input import add_word_options, read_words
 from puzzlecore._run.job import Interrupted, Json
 
 if TYPE_CHECKING:
@@ -24,14 +25,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--all", action="store_true", help="list every best order, one a line, up to 100,000"
     )
-    parser.add_argument(
-        "--keep",
-        action="append",
-        default=[],
-        type=utf8,
-        metavar="WORD",
-        help="a word that the order must keep; may repeat",
-    )
+    add_keep_option(parser)
     parser.add_argument(
         "--time-limit",
         type=number,
