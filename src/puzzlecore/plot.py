@@ -29,6 +29,7 @@ _LABEL_ROOM = 0.8  # The part of a cell's side that its letter may fill.
 _CELL_INCHES = 0.13  # The least side of a cell in a figure of our own, which grows to fit.
 _MOST_SCORE_TICKS = 8
 _LARGEST_LABELLED = 12  # A board up to this size has its figures in its squares.
+_DARK_FROM = 0.65  # Of the colour scale. Figures on darker squares are white.
 _LOSS_GAMMA = 0.5  # A few pairs lose far more than the rest, which a linear scale would leave pale.
 
 
@@ -67,10 +68,10 @@ def _magnify_near_best(ax: Axes, scores: tuple[float, ...]) -> None:
     last_gain = best - scores[-2] if len(scores) > 1 else 1
 
     def height(score: ArrayLike) -> NDArray[np.float64]:
-        return np.arcsinh((np.asarray(score, float) - best) / last_gain)
+        return np.asarray(np.arcsinh((np.asarray(score, float) - best) / last_gain))
 
     def score_at(height: ArrayLike) -> NDArray[np.float64]:
-        return best + last_gain * np.sinh(np.asarray(height, float))
+        return np.asarray(best + last_gain * np.sinh(np.asarray(height, float)))
 
     ax.set_yscale("function", functions=(height, score_at))
     span = max(1.0, -float(height(scores[0])))
@@ -192,7 +193,8 @@ def square_counts(counts: ArrayLike, ax: Axes | None = None) -> Axes:
     ax.tick_params(length=0)
     if n <= _LARGEST_LABELLED:
         for (row, column), size in np.ndenumerate(sizes):
-            ink = "white" if size and image.norm(shares[row, column]) > 0.65 else "black"
+            is_dark = size and np.asarray(image.norm(shares[row, column])) > _DARK_FROM
+            ink = "white" if is_dark else "black"
             points = min(_LABEL_POINTS, 90 / n)
             ax.text(column, row, f"{size:.0f}", ha="center", va="center", color=ink, size=points)
     return ax

@@ -121,7 +121,7 @@ def _annealing(english: Words) -> Iterator[Race]:
     best = alphabet.anneal(english, rng=0).score
     matrix = annealing.LossMatrix(dict.fromkeys(english, 1), english.letters.lower())
 
-    def anneal_to_best(seed: int) -> int:
+    def anneal_to_best(seed: int) -> float:
         return alphabet.anneal(english, target=best, time_limit=60, rng=seed, workers=1).score
 
     def climb_to_best(seed: int) -> int:

@@ -90,7 +90,7 @@ def anneal(
     progress: Progress = False,
     shard: None = None,
 ) -> Annealed: ...
-def anneal(
+def anneal(  # type: ignore[misc]
     words: Words | Iterable[str],
     *,
     method: Literal["auto", "memetic", "reinsert", "classic"] = "auto",

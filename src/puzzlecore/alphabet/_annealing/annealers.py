@@ -33,7 +33,7 @@ CLASSIC_PAIRS_A_PIECE = 1 << 24
 # A short chain is stored once for each of its letters, which is quicker to score. A long one is
 # stored once. Where the line lies changes no result.
 LONGEST_SHORT = 12
-SHORT_CHAINS_BYTES = 192 << 20
+SHORT_CHAINS_BYTES = 128 << 20
 LEAST_FOR_STOPGAP = 1 << 20  # Letters in all chains. Fewer are laid out in a tenth of a second.
 
 Annealer = TypeVar("Annealer")

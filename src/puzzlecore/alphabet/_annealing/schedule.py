@@ -106,8 +106,8 @@ def breeding_for(
         return Breeding(MEMBERS_ON_PAIRS, steps, np.zeros((1, size)), 0, target, MEMBERS_ON_PAIRS)
     typical, by_letter = _losses(chains, give_up)
     # At one temperature for all, heavy letters are frozen while light ones are molten.
-    scales = [[typical] * size, [math.sqrt(typical * loss) for loss in by_letter]]
-    heats = np.array([np.multiply(row, SHAKEN_HOT * by) for by in CHILD_HEATS for row in scales])
+    scales = np.array([[typical] * size, [math.sqrt(typical * loss) for loss in by_letter]])
+    heats = np.array([row * (SHAKEN_HOT * by) for by in CHILD_HEATS for row in scales])
     return Breeding(1, steps, heats, CHILD_COOLING / size, target, MORE_MEMBERS)
 
 
