@@ -162,19 +162,30 @@ PRIMITIVE Lanes64 rejects64(Lanes64 v, Mask keep) { return packed64(v, keep); }
 PRIMITIVE void pack32(uint32_t *at, Lanes32 v, Mask keep) { store32(at, packed32(v, keep)); }
 PRIMITIVE void pack64(uint64_t *at, Lanes64 v, Mask keep) { store64(at, packed64(v, keep)); }
 
-/* Each lane is shifted by its own count, which is below 32. */
+/* `up_each32` and `down_each32` shift each lane by its own count, which is below 32.
+ * `add_products` adds the products of all 32-bit lanes, spread in any way over the sums. */
 #if defined(SIMD_AVX512)
 PRIMITIVE Lanes32 up_each32(Lanes32 v, Lanes32 by) { return _mm512_sllv_epi32(v, by); }
 PRIMITIVE Lanes32 down_each32(Lanes32 v, Lanes32 by) { return _mm512_srlv_epi32(v, by); }
+PRIMITIVE Lanes64 add_products(Lanes64 sums, Lanes32 a, Lanes32 b) {
+    return add64(add64(sums, _mm512_mul_epu32(a, b)), _mm512_mul_epu32(down64(a, 32), down64(b, 32)));
+}
 #elif defined(SIMD_AVX2)
 PRIMITIVE Lanes32 up_each32(Lanes32 v, Lanes32 by) { return _mm256_sllv_epi32(v, by); }
 PRIMITIVE Lanes32 down_each32(Lanes32 v, Lanes32 by) { return _mm256_srlv_epi32(v, by); }
+PRIMITIVE Lanes64 add_products(Lanes64 sums, Lanes32 a, Lanes32 b) {
+    return add64(add64(sums, _mm256_mul_epu32(a, b)), _mm256_mul_epu32(down64(a, 32), down64(b, 32)));
+}
 #elif defined(SIMD_NEON)
 PRIMITIVE Lanes32 up_each32(Lanes32 v, Lanes32 by) { return vshlq_u32(v, vreinterpretq_s32_u32(by)); }
 PRIMITIVE Lanes32 down_each32(Lanes32 v, Lanes32 by) { return up_each32(v, sub32(splat32(0), by)); }
+PRIMITIVE Lanes64 add_products(Lanes64 sums, Lanes32 a, Lanes32 b) {
+    return vmlal_high_u32(vmlal_u32(sums, vget_low_u32(a), vget_low_u32(b)), a, b);
+}
 #else
 PRIMITIVE Lanes32 up_each32(Lanes32 v, Lanes32 by) { return v << by; }
 PRIMITIVE Lanes32 down_each32(Lanes32 v, Lanes32 by) { return v >> by; }
+PRIMITIVE Lanes64 add_products(Lanes64 sums, Lanes32 a, Lanes32 b) { return sums + (uint64_t)a * b; }
 #endif
 
 enum { ALL32 = (1 << LANES32) - 1, ALL64 = (1 << LANES64) - 1 };

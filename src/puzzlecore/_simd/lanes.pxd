@@ -48,3 +48,5 @@ cdef extern from "lanes.h" nogil:
     void pack64(uint64_t* at, Lanes64 lanes, Mask keep)
     Lanes64 packed64(Lanes64 lanes, Mask keep)
     Lanes64 rejects64(Lanes64 lanes, Mask keep)
+
+    Lanes64 add_products(Lanes64 sums, Lanes32 a, Lanes32 b)

@@ -4,7 +4,7 @@
 # again with wider ones.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 cdef enum:
     COUNTERS = 1 << 16
@@ -32,10 +32,15 @@ cdef inline void add_placements(Counters* counters, const uint16_t* at, int size
 
 cdef inline void add_one_to_each(Count* counts, const uint16_t* at, int size) noexcept nogil:
     cdef const uint16_t* end = at + size
+    cdef uint64_t four
     cdef Py_ssize_t i
     while at + GROUP <= end:
-        for i in range(GROUP):
-            counts[at[i]] += 1
+        for i in range(0, GROUP, 4):
+            memcpy(&four, at + i, sizeof(four))  # Loads are what limits this loop.
+            counts[<uint16_t>four] += 1
+            counts[<uint32_t>four >> 16] += 1
+            counts[<uint16_t>(four >> 32)] += 1
+            counts[four >> 48] += 1
         at += GROUP
     for i in range(end - at):
         counts[at[i]] += 1

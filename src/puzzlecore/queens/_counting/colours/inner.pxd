@@ -78,21 +78,26 @@ cdef inline void admit(Inner* inner, const Roots* roots, int start, int count) n
     cdef const uint32_t* rising = roots.rising + start
     cdef const uint32_t* falling = roots.falling + start
     cdef const uint32_t* tags = roots.tags + start
-    cdef int row, position, rising_up, rising_down, columns = inner.columns
+    cdef int row, position, columns = inner.columns
     cdef int cell_bits = inner.cell_bits - (inner.rows.size == 0)
-    cdef uint32_t allowed, one_board = (1 << columns) - 1
+    cdef uint16_t allowed, attacked, one_board = (1 << columns) - 1
+    cdef uint16_t on_board[INNER_PASS]
     cdef uint16_t* out = end_of(inner, inner.rows.size)
-    cdef Py_ssize_t i
-    for i in range(count):
+    cdef Py_ssize_t i, whole_vectors = count + LANES16 - 1 & -LANES16
+    for i in range(whole_vectors):
         out[i] = (tags[i] >> TAG_SHIFT & (1 << SLOT_BITS) - 1) << cell_bits
+        on_board[i] = one_board | tags[i] >> TAG_SHIFT + SLOT_BITS << columns
     for row in range(inner.rows.size):
         position, allowed = inner.rows.position[row], inner.rows.allowed[row]
-        rising_up, rising_down = max(0, -position - 1), max(0, position + 1)
         out += INNER_ROOM
-        for i in range(count):
-            out[i] = allowed & (one_board | tags[i] >> TAG_SHIFT + SLOT_BITS << columns) & ~(
-                rising[i] << rising_up >> rising_down | falling[i] >> LAST_POSITION - position
-            )
+        if position >= -1:
+            for i in range(whole_vectors):
+                attacked = rising[i] >> position + 1 | falling[i] >> LAST_POSITION - position
+                out[i] = allowed & on_board[i] & ~attacked
+        else:
+            for i in range(whole_vectors):
+                attacked = rising[i] << -position - 1 | falling[i] >> LAST_POSITION - position
+                out[i] = allowed & on_board[i] & ~attacked
     inner.sizes[inner.rows.size] += count
 
 

@@ -9,6 +9,9 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
+from puzzlecore._simd.lanes cimport (
+    LANES32, LANES64, Lanes32, Lanes64, add_products, and32, load32, splat64, store64,
+)
 from puzzlecore._simd.shorts cimport prepare_shorts
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.colours.counters cimport COUNTERS, GROUP
@@ -77,11 +80,21 @@ cdef const uint32_t* cells_for(
     return tables_for(filler, colour, rows, labels, coming)
 
 
+cdef uint32_t[32] FIRST_LANES = [0xFFFFFFFF] * 16 + [0] * 16
+
+
 cdef inline uint64_t dot(const uint32_t* white, const uint32_t* black, int cells) noexcept nogil:
+    cdef Lanes64 sums = splat64(0)
+    cdef uint64_t lanes[8]
     cdef uint64_t total = 0
-    cdef Py_ssize_t i
-    for i in range(cells):
-        total += <uint64_t>white[i] * black[i]
+    cdef Py_ssize_t at = 0
+    while at + LANES32 <= cells:
+        sums = add_products(sums, load32(white + at), load32(black + at))
+        at += LANES32
+    cdef Lanes32 last = and32(load32(white + at), load32(&FIRST_LANES[16 - (cells - at)]))
+    store64(lanes, add_products(sums, last, load32(black + at)))
+    for at in range(LANES64):
+        total += lanes[at]
     return total
 
 
