@@ -37,7 +37,7 @@ RELEASED = {
     "1-count-colours-even": (lambda **run: queens.count(16, unique=True, **run), UNIQUE_COUNTS[16]),
     "1-count-colours-odd": (lambda **run: queens.count(15, **run), COUNTS[15]),
     "1-count-colours-constrained": (
-        lambda **run: queens.count(15, fixed=[(0, 5)], blocked=[(9, 9)], method="colours", **run),
+        lambda **run: queens.count(14, fixed=[(0, 5)], blocked=[(9, 9)], method="colours", **run),
         None,
     ),
     "1-count-turned": (lambda **run: queens.count(17, symmetry="half-turn", **run), 8152),

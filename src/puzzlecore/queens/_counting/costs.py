@@ -12,7 +12,7 @@ from operator import or_
 from typing import TypeVar
 
 from puzzlecore import _simd
-from puzzlecore.queens._counting.colours.plan import forced_and_free_rows, white_sets
+from puzzlecore.queens._counting.colours.plan import forced_and_free_rows, oriented, white_sets
 from puzzlecore.queens._counting.units import fewest_prefixes, strip_lengths
 
 Item = TypeVar("Item")
@@ -26,7 +26,7 @@ SAMPLED_BOARDS = 16  # Of the colour split.
 _WITH_VECTORS = {
     "backtrack": [4e3, 1.3],
     "join": [1.4e5, 65, 39, 0.13],
-    "colours": [3.6e6, 140, 0.15, 0.5, 0.86],
+    "colours": [3.6e6, 140, 0.15, 0.45, 0.75],
 }
 _PORTABLE = {
     "backtrack": [4e3, 5.4],
@@ -71,7 +71,7 @@ def _sharings(rows: int) -> int:
 
 def _colours(allowed: list[int]) -> list[float]:
     """A start, the boards, their cells, their counters, and their partial placements."""
-    n = len(allowed)
+    n, allowed = len(allowed), oriented(allowed)
     forced, free = forced_and_free_rows(allowed)
     even, odd = ([row for row in range(first, n, 2) if free >> row & 1] for first in (0, 1))
     forced_odd = sum(forced >> row & 1 for row in range(1, n, 2))

@@ -22,7 +22,7 @@ from puzzlecore.queens._counting.colours.outer cimport TAG_SHIFT, Roots
 from puzzlecore.queens._counting.colours.rows cimport LAST_POSITION, MOST_ROWS, Rows
 
 cdef enum:
-    INNER_PASS = 256  # Placements in one pass: more spreads its cost, fewer stays in the cache.
+    INNER_PASS = 512  # Placements in one pass: more spreads its cost, fewer stays in the cache.
     INNER_ROOM = 3 * INNER_PASS + 32
     SLOT_BITS = 8  # A root's tag is its slot, then a mask of its extra columns.
 

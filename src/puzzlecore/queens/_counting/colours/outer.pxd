@@ -83,7 +83,7 @@ cdef inline void outer_pass(Outer* outer, int to_go) noexcept nogil:
 
 
 cdef inline void finish(Outer* outer, int to_go, Roots* roots) noexcept nogil:
-    """Place the last row or two, in each order of the columns that are left. Nothing is put back."""
+    """Place the last row or two, in each order of the free columns. Nothing is put back."""
     cdef OuterLevel* parents = &outer.levels[to_go]
     cdef Roots out = roots[0]
     cdef Line row = line_of(outer, to_go), last_row = line_of(outer, 1)

@@ -67,6 +67,15 @@ def forced_and_free_rows(allowed: list[int]) -> tuple[int, int]:
     return inner & ~outer, inner & outer
 
 
+def oriented(allowed: list[int]) -> list[int]:
+    """The board, or its mirror image if that has more rows that must be outer: they cost less."""
+    n = len(allowed)
+    forced, free = forced_and_free_rows(allowed)
+    if n % 2 or 2 * forced.bit_count() <= n - free.bit_count():
+        return allowed
+    return [_reversed(mask, n) for mask in allowed]
+
+
 def white_sets(allowed: list[int], parity: int) -> list[list[int]]:
     """The sets of even or of odd columns that white can use, by size and in ascending order."""
     n = len(allowed)

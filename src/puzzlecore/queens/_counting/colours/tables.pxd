@@ -22,7 +22,7 @@ cdef enum:
     MOST_BOARDS = 512  # In a batch.
     MOST_CELLS = 1 << 19  # In one colour's tables, for a batch.
     MOST_ROOTS = 1 << 19  # Outer placements that one colour keeps from one window to the next.
-    SLOT_BOARDS = 4  # More share more of a search, but each doubles its counters.
+    SLOT_BOARDS = 3  # More share more of a search, but each doubles its counters.
 
 cdef struct Slot:
     uint32_t outer_set
@@ -88,7 +88,7 @@ cdef inline void clear_batch(Colour* colour) noexcept nogil:
 cdef inline int add_board(
     Filler* filler, Colour* colour, uint32_t outer_set, int shift, int cells, bint follows
 ) noexcept nogil:
-    """Which cell this colour's table will start at, for a board that `follows` the last one or not."""
+    """Which cell this colour's table will start at. A board `follows` the last in its chain."""
     cdef Slot* slot = &colour.slots[max(0, colour.size - 1)]
     cdef int moved = shift - slot.shift
     if not (follows and moved < filler.most_boards and outer_set << moved == slot.outer_set):

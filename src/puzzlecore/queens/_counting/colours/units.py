@@ -5,7 +5,7 @@ from _thread import allocate_lock  # Importing threading takes longer than a sma
 from typing import TYPE_CHECKING
 
 from puzzlecore._simd import kernel
-from puzzlecore.queens._counting.colours.plan import Plan, forced_and_free_rows
+from puzzlecore.queens._counting.colours.plan import Plan, forced_and_free_rows, oriented
 from puzzlecore.queens._counting.numbering import Pool, Units, golden_stride
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 PARTED_N = 24  # From here, the chains of one string of labels are shared among several units.
 PIECE_WINDOWS = 4  # From PARTED_N, an estimate draws this many windows of an even board's unit.
-WORKER_BYTES = 20 << 20
+WORKER_BYTES = 32 << 20
 
 
 class ColourUnits(Units):
@@ -23,9 +23,10 @@ class ColourUnits(Units):
 
     def __init__(self, allowed: list[int], symmetric: bool) -> None:
         n = len(allowed)
-        self._allowed, self._symmetric = allowed, symmetric
+        self._allowed, self._symmetric = oriented(allowed), symmetric
+        self._mirrored = self._allowed != allowed
         self.parts = 1 if n < PARTED_N else 1 << (n + 1) // 2 - 7
-        forced, free = forced_and_free_rows(allowed)
+        forced, free = forced_and_free_rows(self._allowed)
         ones = n // 2 - forced.bit_count()
         self.size = math.comb(free.bit_count(), ones) * self.parts if ones >= 0 else 0
         self._stride = golden_stride(self.size)
@@ -56,7 +57,11 @@ class ColourUnits(Units):
 
     def square_counts(self, units: range, stop: bytearray) -> list[int]:
         places = self._shuffled(units)
-        return self._counters.use(lambda counter: counter.square_counts(places, self.size, stop))
+        counts = self._counters.use(lambda counter: counter.square_counts(places, self.size, stop))
+        if not self._mirrored:
+            return counts
+        n = len(self._allowed)
+        return [found for row in range(n) for found in reversed(counts[row * n : (row + 1) * n])]
 
     def _shuffled(self, units: range) -> range:
         stride = self._stride or 1
