@@ -38,7 +38,7 @@ format: $(VENV)/has-lint ## Format the Python code
 bench: build $(VENV)/has-test $(VENV)/has-bench ## Time the kernels against their twins and rivals
 	-$(PIP) --group rivals
 	mkdir -p build
-	$(PYTEST) bench --benchmark-quiet --benchmark-json=build/bench.json $(ARGS)
+	$(PYTEST) bench --timeout 0 --benchmark-quiet --benchmark-json=build/bench.json $(ARGS)
 	$(VENV)/bin/python bench/draw.py build/bench.json build/bench.png
 
 wheel: $(VENV)/has-build ## Build an sdist and a wheel from it in dist/, and try the wheel

@@ -7,7 +7,9 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 PANELS = {
-    "test_the_join_against_backtracking": ("n", "Seconds to count", 1, "Join", "Backtracking"),
+    "test_the_colour_split_against_backtracking": (
+        *("n", "Seconds to count", 1, "Colour split", "Backtracking"),
+    ),
     "test_a_reinsertion_step_against_a_classic_one": (
         *("Words, in puzzle lists of 67,230", "Microseconds a step", 1e6, "Reinsert", "Classic"),
     ),

@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+import time
 from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
@@ -18,12 +19,12 @@ PUZZLE_SIZE = 67_230
 
 
 @pytest.mark.parametrize("n", range(12, 19))
-def test_the_join_against_backtracking(compare, n):
-    join, backtrack = (
+def test_the_colour_split_against_backtracking(compare, n):
+    split, backtrack = (
         timed(lambda method=method: queens.count(n, method=method, workers=1), COUNTS[n])
-        for method in ("join", "backtrack")
+        for method in ("colours", "backtrack")
     )
-    compare(join, backtrack, rounds=3 if n < 18 else 1)
+    compare(split, backtrack, rounds=3 if n < 18 else 1)
 
 
 def made_up_words(english, size):
@@ -66,7 +67,8 @@ def test_shakes_against_single_coolings(compare, english, name, searches):
 
 JOBS = {
     "backtrack": "queens.count(17, method='backtrack', workers=workers)",
-    "join": "queens.count(18, workers=workers)",
+    "colours": "queens.count(19, workers=workers)",
+    "join": "queens.count(18, method='join', workers=workers)",
     "anneal": "alphabet.anneal(words, restarts=96, rng=0, workers=workers)",
     "prove": "alphabet.prove(words, all_orders=True, workers=workers)",
 }
@@ -91,7 +93,7 @@ def test_workers_against_as_many_processes(compare, job, workers):
         running = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(processes)]
         return 1 / sum(1 / float(process.communicate()[0]) for process in running)
 
-    compare(lambda: seconds_a_job(1, workers), lambda: seconds_a_job(workers, 1), rounds=9)
+    compare(lambda: seconds_a_job(1, workers), lambda: seconds_a_job(workers, 1), rounds=5)
 
 
 def test_two_dask_workers_against_two_threads(compare):
@@ -101,8 +103,11 @@ def test_two_dask_workers_against_two_threads(compare):
         distributed.LocalCluster(host="127.0.0.1", **options) as cluster,
         distributed.Client(cluster) as client,
     ):
-        ours = timed(lambda: queens.count(20, executor=client.get_executor()), COUNTS[20])
-        compare(ours, timed(lambda: queens.count(20, workers=2), COUNTS[20]), rounds=2)
+        sides = (
+            timed(lambda how=how: queens.count(20, **how), COUNTS[20], time.perf_counter)
+            for how in ({"executor": client.get_executor()}, {"workers": 2})
+        )
+        compare(*sides, rounds=2)
 
 
 def test_reading_polish_against_a_set_of_its_lines(compare):

@@ -1,6 +1,7 @@
 """Calls that return their own time, after checking their answer."""
 
 import itertools
+import os
 import subprocess
 import sys
 import time
@@ -10,11 +11,17 @@ from puzzlecore import alphabet
 _ANY = object()
 
 
-def timed(call, expected=_ANY):
+def cpu_seconds():
+    """Of this process, and of the programs that it has run."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def timed(call, expected=_ANY, clock=cpu_seconds):
     def seconds():
-        started = time.perf_counter()
+        started = clock()
         answer = call()
-        elapsed = time.perf_counter() - started
+        elapsed = clock() - started
         assert expected is _ANY or answer == expected
         return elapsed
 

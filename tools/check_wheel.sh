@@ -7,7 +7,8 @@ rm -rf dist
 wheel=$(echo "$PWD"/dist/*.whl)
 
 contents=$("$python" -m zipfile --list "$wheel")
-for wanted in py.typed backtrack.pyi english.txt.gz english-copyright.txt LICENSE; do
+for wanted in py.typed backtrack.pyi english.txt.gz data/english-copyright.txt licenses/LICENSE \
+    licenses/src/puzzlecore/alphabet/data/english-copyright.txt; do
     grep -qF "$wanted" <<<"$contents" || { echo "the wheel lacks $wanted" >&2; exit 1; }
 done
 

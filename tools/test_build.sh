@@ -27,7 +27,7 @@ fetch_arm_python() {
     version=$(readlink "$root/usr/bin/python3")
     python -m pip install --quiet --target "$root/packages" --python-version "${version#python}" \
         --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 --only-binary :all: \
-        numpy rich filelock pytest hypothesis matplotlib distributed
+        numpy rich filelock chardet python-calamine pytest pytest-timeout hypothesis matplotlib distributed
     printf '#!/bin/sh\nPYTHONHOME="%s/usr" exec qemu-aarch64 -L "%s" -0 "$0" "%s" "$@"\n' \
         "$root" "$root" "$root/usr/bin/python3" >"$root/python"
     chmod +x "$root/python"
@@ -40,7 +40,7 @@ sanitize)
     # Python never frees some of its own memory; tests/test_leaks.py looks for ours.
     LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
         ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
-        PYTHONPATH=$copy/src python -m pytest --capture=sys -m "not measures_memory" "$@"
+        PYTHONPATH=$copy/src python -m pytest --capture=sys -m "not measures_memory and not slow" "$@"
     ;;
 avx512)
     compile CFLAGS=-DEMULATE_AVX512

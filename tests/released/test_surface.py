@@ -65,3 +65,11 @@ def test_released_json_keys_stay(command, keys, in_folder_with_words):
 def test_released_json_keys_of_merge_stay(command, keys, in_folder_with_words):
     cli(*command.split(), "--checkpoint", "whole")
     assert set(keys.split()) <= printed_keys("merge whole")
+
+
+def test_released_json_keys_of_bench_stay():
+    report = json.loads(cli("bench", "--only", "unique", "--rounds", 1, "--json").stdout)
+    assert {*INFO.split(), "results"} <= set(report)
+    assert {"work", "against", "kernel_seconds", "python_seconds", "ratio"} <= set(
+        report["results"][0]
+    )

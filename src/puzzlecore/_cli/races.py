@@ -9,13 +9,16 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from puzzlecore import alphabet, queens
 from puzzlecore.alphabet import Words
-from puzzlecore.alphabet._annealing import annealers as _annealers
-from puzzlecore.alphabet._annealing.schedule import schedule_for
-from puzzlecore.alphabet._annealing.state import State
+from puzzlecore.alphabet._annealing import annealers, memetic
+from puzzlecore.alphabet._annealing.schedule import NEVER, Breeding, schedule_for
+from puzzlecore.alphabet._annealing.state import Brood, State
 from puzzlecore.alphabet._chains import Chains
-from puzzlecore.reference import annealing, counting, proof, solving, teaching, words
+from puzzlecore.reference import annealing, colours, counting, proof, solving, teaching, words
+from puzzlecore.reference.memetic import Memetic
 
 SAME, BEST = "same algorithm", "best plain Python"
 PLAIN = "plain definition"  # A twin that is written to be plainly right, and not to be quick.
@@ -37,9 +40,9 @@ def races() -> Iterator[Race]:
     english = Words.english()
     yield from _word_lists(english)
     yield from _annealing(english)
-    small = Words(english, letters="aeiorstln")
+    small = Words(english, letters="aeiorstl")
     yield Race(
-        f"prove {len(small):,} words of 9 letters",
+        f"prove {len(small):,} words of 8 letters",
         SAME,
         lambda: [
             order.lower() for order in alphabet.prove(small, all_orders=True, workers=1).orders
@@ -55,9 +58,22 @@ def _counting() -> Iterator[Race]:
     yield Race(
         "count 13 by the join", SAME, partial(count, 13, method="join"), partial(counting.join, 13)
     )
-    yield Race("count 14", BEST, partial(count, 14), partial(counting.backtrack, 14))
+    split = partial(colours.count, 12)
+    yield Race("count 12 by colours", SAME, partial(count, 12, method="colours"), split)
+    # From n = 14 the colour split is the quickest in plain Python too; bench/test_twins.py checks.
+    yield Race("count 14", BEST, partial(count, 14), partial(colours.count, 14))
     yield Race(
         "count 12 unique", SAME, partial(count, 12, unique=True), partial(counting.unique, 12)
+    )
+    turned = partial(count, 13, symmetry="half-turn")
+    yield Race(
+        "count 13 with a half turn", PLAIN, turned, partial(counting.unchanged_by_turn, 13, 2)
+    )
+    yield Race(
+        "count the squares of 11",
+        PLAIN,
+        lambda: queens.square_counts(11, workers=1).tolist(),
+        partial(colours.square_counts, 11),
     )
 
 
@@ -117,6 +133,7 @@ def spelled(chains: Chains) -> dict[str, int]:
 def _annealing(english: Words) -> Iterator[Race]:
     yield _same_steps(english._chains, "reinsert", annealing.Reinsert, 400)
     yield _same_steps(english._chains, "classic", annealing.Classic, 2000)
+    yield _same_brood(english._chains, 400)
 
     best = alphabet.anneal(english, rng=0).score
     matrix = annealing.LossMatrix(dict.fromkeys(english, 1), english.letters.lower())
@@ -139,7 +156,7 @@ def _annealing(english: Words) -> Iterator[Race]:
 
 
 def _same_steps(chains: Chains, method: str, kind: type[annealing.Annealer], steps: int) -> Race:
-    kernel, twin = getattr(_annealers, method)(chains), kind(spelled(chains), chains.letters)
+    kernel, twin = getattr(annealers, method)(chains), kind(spelled(chains), chains.letters)
     schedule = schedule_for(chains, method, steps, None, None)
 
     def compiled() -> tuple[int, str]:
@@ -150,3 +167,19 @@ def _same_steps(chains: Chains, method: str, kind: type[annealing.Annealer], ste
 
     plain = partial(twin.restart, chains.letters, 1, steps, schedule)
     return Race(f"{steps:,} steps of {method}", SAME, compiled, plain)
+
+
+def _same_brood(chains: Chains, steps: int) -> Race:
+    walker, twin = annealers.reinsert(chains), Memetic(spelled(chains), chains.letters)
+    letters = len(chains.letters)
+    plan = Breeding(3, steps, np.outer([10.0, 0, 30], np.ones(letters)), 0.05, NEVER)
+
+    def compiled() -> tuple[int, str]:
+        state, brood = State.at(bytes(range(letters)), random=1), Brood()
+        while state.step < steps:
+            (fields, _), members = memetic.advance(walker, state, brood, plan, steps, bytearray(1))
+            state, brood = State(*fields), Brood(*members)
+        return state.best_score, chains.spell(state.best_order)
+
+    plain = partial(twin.run, chains.letters, 1, plan[:5])
+    return Race(f"{steps:,} steps of memetic", SAME, compiled, plain)

@@ -7,55 +7,64 @@ a set of even or of odd columns has one bit for each column of that kind.
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
 from puzzlecore.reference.boards import Squares
 from puzzlecore.reference.counting import allowed_columns
 
 _EVEN = 0x5555_5555_5555_5555
+_ODD = _EVEN << 1
 
-
-def placements(allowed: Sequence[int], labels: int, colour: int, outer_set: int) -> list[list[int]]:
-    """The ways to put one colour's queens on its rows, as a column for each of those rows."""
-    n = len(allowed)
-    outer_columns = sum(1 << 2 * bit for bit in range(n) if outer_set >> bit & 1)
-    found: list[tuple[list[int], int, int, int]] = [([], 0, 0, 0)]
-    for row in rows_of(n, labels, colour):
-        mask = allowed[row] & (_EVEN << 1 if labels >> row & 1 else outer_columns)
-        longer = []
-        for board, columns, rising, falling in found:
-            untried = mask & ~(columns | rising >> row | falling >> n - row)
-            while untried:
-                queen = untried & -untried
-                untried ^= queen
-                attacks = columns | queen, rising | queen << row, falling | queen << n - row
-                longer.append(([*board, queen.bit_length() - 1], *attacks))
-        found = longer
-    return [board for board, *_ in found]
-
-
-def rows_of(n: int, labels: int, colour: int) -> list[int]:
-    """White is colour 0. Outer rows come first, since they have the fewest columns."""
-    rows = [row for row in range(n) if (row + (labels >> row)) % 2 == colour]
-    return sorted(rows, key=lambda row: labels >> row & 1)
+_Masks = tuple[tuple[int, int], ...]
 
 
 def table(allowed: Sequence[int], labels: int, colour: int, outer_set: int) -> Counter[int]:
-    """How many placements take each set of odd columns."""
-    return Counter(map(_odd_columns, placements(allowed, labels, colour, outer_set)))
+    """How many placements of one colour take each set of odd columns. White is colour 0."""
+    return _table(_masks(allowed, labels, colour, outer_set))
 
 
-def _odd_columns(board: list[int]) -> int:
-    return sum(1 << column // 2 for column in board if column % 2)
+def _masks(allowed: Sequence[int], labels: int, colour: int, outer_set: int) -> _Masks:
+    """One colour's rows, each with its columns. Outer rows come first, since they have fewer."""
+    rows = [row for row in range(len(allowed)) if (row + (labels >> row)) % 2 == colour]
+    outer_columns = int(f"{outer_set:b}", 4)
+    outer = [(row, allowed[row] & outer_columns) for row in rows if not labels >> row & 1]
+    return (*outer, *[(row, allowed[row] & _ODD) for row in rows if labels >> row & 1])
+
+
+def _table(masks: _Masks) -> Counter[int]:
+    last = max(masks, default=(0, 0))[0]
+    placements = [(0, 0, 0)]
+    for row, mask in masks:
+        longer, rows_below = [], last - row
+        for columns, rising, falling in placements:
+            untried = mask & ~(columns | rising >> row | falling >> rows_below)
+            while untried:
+                queen = untried & -untried
+                untried ^= queen
+                longer.append(
+                    (columns | queen, rising | queen << row, falling | queen << rows_below)
+                )
+        placements = longer
+    return Counter([_cell(columns & _ODD) for columns, _, _ in placements])
+
+
+@cache
+def _cell(odd_columns: int) -> int:
+    return int(f"{odd_columns:064b}"[::2], 2)
 
 
 def products(allowed: Sequence[int], labels: int, outer_set: int) -> dict[int, int]:
     """The solutions with these labels and white even columns, by their white odd columns."""
-    n = len(allowed)
-    white = table(allowed, labels, 0, outer_set)
-    black = table(allowed, labels, 1, (1 << (n + 1) // 2) - 1 ^ outer_set) if white else white
-    return {cell: found * black[(1 << n // 2) - 1 ^ cell] for cell, found in white.items()}
+    return _products(len(allowed), partial(table, allowed), labels, outer_set)
+
+
+def _products(
+    n: int, table: Callable[[int, int, int], Counter[int]], labels: int, outer_set: int
+) -> dict[int, int]:
+    white, odd_columns = table(labels, 0, outer_set), (1 << n // 2) - 1
+    black = table(labels, 1, (1 << (n + 1) // 2) - 1 ^ outer_set) if white else white
+    return {cell: found * black.get(odd_columns ^ cell, 0) for cell, found in white.items()}
 
 
 def count(n: int, *, fixed: Squares = (), blocked: Squares = ()) -> int:
@@ -63,11 +72,18 @@ def count(n: int, *, fixed: Squares = (), blocked: Squares = ()) -> int:
     allowed = allowed_columns(n, fixed, blocked)
     if fixed or blocked or n < 2:
         return sum(sum(products(allowed, *board).values()) for board in _boards(n))
+    remembered = cache(_table)
+
+    def moved_table(labels: int, colour: int, outer_set: int) -> Counter[int]:
+        """A table stays the same when its rows are moved. The kernel slides a window."""
+        masks = _masks(allowed, labels, colour, outer_set)
+        first = min(masks, default=(0, 0))[0]
+        return remembered(tuple([(row - first, mask) for row, mask in masks]))
+
     total = Fraction()
     for labels in _sets(n, n // 2):
         if labels <= (reversal := _reversed(labels, n)):
-            outer_sets = _outer_sets(n, labels)
-            found = weighted(n, labels, outer_sets, lambda *board: products(allowed, *board))
+            found = weighted(n, labels, _outer_sets(n, labels), partial(_products, n, moved_table))
             total += found if labels == reversal else 2 * found
     return int(total)
 
@@ -113,14 +129,26 @@ def images(members: int, bits: int) -> set[int]:
 def square_counts(n: int, *, fixed: Squares = (), blocked: Squares = ()) -> list[list[int]]:
     """For each square, its solutions: each placement counts for the other colour's cell."""
     allowed, counts = allowed_columns(n, fixed, blocked), [[0] * n for _ in range(n)]
+
+    def weigh(masks: _Masks, other: Counter[int], columns: int, rising: int, falling: int) -> int:
+        if not masks:
+            return other[(1 << n // 2) - 1 ^ _cell(columns & _ODD)]
+        (row, mask), total = masks[0], 0
+        untried = mask & ~(columns | rising >> row | falling >> n - row)
+        while untried:
+            queen = untried & -untried
+            untried ^= queen
+            attacks = columns | queen, rising | queen << row, falling | queen << n - row
+            weight = weigh(masks[1:], other, *attacks)
+            counts[row][queen.bit_length() - 1] += weight
+            total += weight
+        return total
+
     for labels, white_set in _boards(n):
-        outer_sets = white_set, (1 << (n + 1) // 2) - 1 ^ white_set
-        for colour in (0, 1):
-            other = table(allowed, labels, 1 - colour, outer_sets[1 - colour])
-            for board in placements(allowed, labels, colour, outer_sets[colour]):
-                weight = other[(1 << n // 2) - 1 ^ _odd_columns(board)]
-                for row, column in zip(rows_of(n, labels, colour), board, strict=True):
-                    counts[row][column] += weight
+        white = _masks(allowed, labels, 0, white_set)
+        black = _masks(allowed, labels, 1, (1 << (n + 1) // 2) - 1 ^ white_set)
+        weigh(white, _table(black), 0, 0, 0)
+        weigh(black, _table(white), 0, 0, 0)
     return counts
 
 
