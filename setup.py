@@ -36,6 +36,8 @@ NESTED_HEADERS = ["compiler.h", "bits.h", "bitsets.h"]
 # A fused multiply-add rounds differently, and one seed must give one result on every machine.
 # MSVC has no flag against it, so compiler.h has a pragma.
 COMMON_FLAGS = ["/O2", "/fp:precise"] if MSVC else ["-O3", "-g0", "-ffp-contract=off"]
+if "-O0" in os.environ.get("CFLAGS", "").split():  # For a debugger, or a quick check of packaging.
+    COMMON_FLAGS.append("-O0")
 AVX2_FEATURES = ["avx2", "bmi", "bmi2", "popcnt"]
 AVX512_FEATURES = [
     f"avx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vbmi2", "vpopcntdq")

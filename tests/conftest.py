@@ -1,4 +1,5 @@
 import importlib
+import signal
 import sys
 
 import pytest
@@ -6,6 +7,9 @@ from helpers import PUZZLE_DATA
 from hypothesis import HealthCheck, settings
 
 from puzzlecore import _simd
+
+# A shell ignores Ctrl-C in its background jobs, and commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

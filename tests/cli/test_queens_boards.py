@@ -217,7 +217,10 @@ def test_ctrl_c_ends_a_long_list_quietly():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        assert (process.communicate()[1], process.returncode) == (b"", 130)
+        try:
+            assert (process.communicate(timeout=20)[1], process.returncode) == (b"", 130)
+        finally:
+            process.kill()
 
 
 @pytest.mark.parametrize("line", ["list 6", "solve 99 --seed 1 --board", "trace 4", "check"])
