@@ -53,7 +53,7 @@ def check_puzzle(stream: io.BufferedReader) -> None:
 
 
 def check_boards(stream: io.BufferedReader) -> None:
-    readings = list(read_boards(stream))
+    readings = list(read_boards(stream, skip=lambda line: None))
     assert readings
     for reading in readings:
         assert Board(reading.board).is_solution == (not reading.board.conflicts())

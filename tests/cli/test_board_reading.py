@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from puzzlecore._cli import board_text
+from puzzlecore._cli import board_reading, board_text
 from puzzlecore._cli.board_reading import read_boards
 from puzzlecore.queens import Board
 from puzzlecore.queens._drawing import Marks, coloured_grid, grid
@@ -30,6 +30,9 @@ FORMS = [
     "1E+00 3E+00 0E+00 2E+00",
     "［１，３，\n０，２］",
     "1\n3\n0\n2",
+    "[[1], [3], [0], [2]]",
+    "array([[1.],\n       [3.],\n       [0.],\n       [2.]])",
+    "(0,1) (1,3)\n(2,0) (3,2)",
     "# mine\nboard = [1, 3, 0, 2]  # checked",
     "Solution 1:\n1 3 0 2",
     "Board((1, 3, 0, 2))",
@@ -76,6 +79,9 @@ FORMS = [
     "  a b c d\n4 . Q . . 4\n3 . . . Q 3\n2 Q . . . 2\n1 . . Q . 1\n  a b c d",
     "| |0|1|2|3|\n|-|-|-|-|-|\n|0| |Q| | |\n|1| | | |Q|\n|2|Q| | | |\n|3| | |Q| |",
     "Row 1: . Q . .\nRow 2: . . . Q\nRow 3: Q . . .\nRow 4: . . Q .",
+    "Row 1: .Q..\nRow 2: ...Q\nRow 3: Q...\nRow 4: ..Q.",
+    "r0: 1\nr1: 3\nr2: 0\nr3: 2",
+    "result = 1302",
     ",0\n0,1\n1,3\n2,0\n3,2",
     "row,column\n0,1\n1,3\n2,0\n3,2",
     ",row,column\n0,0,1\n1,1,3\n2,2,0\n3,3,2",
@@ -125,7 +131,8 @@ def test_columns_from_one_are_understood_and_flagged(text):
         '{"board": [1, 3, 0, 2]}\n{"board": [2, 0, 3, 1]}',
         GRID + str(Board(SECOND)),
         '{"n": 4, "solutions": [[1, 3, 0, 2], [2, 0, 3, 1]]}',
-        "1\n3\n0\n2\n\n2\n0\n3\n1",
+        "(0,1) (1,3) (2,0) (3,2)\n(0,2) (1,0) (2,3) (3,1)",
+        "a2 b4 c1 d3\na3 b1 c4 d2",
         "1\n3\n0\n2\n---\n2\n0\n3\n1",
         "Solution 1:\n1302\nSolution 2:\n2031",
         "[[[0, 1], [1, 3], [2, 0], [3, 2]], [[0, 2], [1, 0], [2, 3], [3, 1]]]",
@@ -159,7 +166,7 @@ def test_tiny_boards_are_not_taken_for_parts_of_one(text, board):
         (". Q z .", "'z'"),
         ("1 . Q . .", "line 1"),
         ("Solutions:\n0", "no board"),
-        ("92", "no board"),
+        ("92", "off the 1x1 board"),
         ('{"solutions": []}', '"board"'),
         ("Solution count: 2413", "no board"),
         ("Solutions: 2413", "no board"),
@@ -169,9 +176,8 @@ def test_tiny_boards_are_not_taken_for_parts_of_one(text, board):
         ("1 3 0 2\n2,NaN,3,1", "line 2: 'NaN'"),
         ("1 3 0 2\nSolution 2: 2 0 x 1", "line 2: 'x'"),
         ("1 3 0 2\nthe other one is 2 0 3 1", "line 2: 'the'"),
-        ("1 3 0 2\n2 0 3 1\n3", "line 3: .* alone"),
-        ("[[1], [3], [0], [2]]", "off the 1x1 board"),
-        (".Q..\n...Q\n-----\nQ...\n..Q.", "line 1: .*rule"),
+        ("[1]\n[3]\n[0]\n[2]", "off the 1x1 board"),
+        (".Q..\n...Q\n-----\nQ...\n..Q.", "line 1: .*2 high"),
         ('[[".Q..", "...Q"], ["Q...", "..Q."]]', "4 wide but 2 high"),
         ("1Q2/3Q/0", "line 1"),
         ("a2 b2 c1 d3", "each row once"),
@@ -189,7 +195,7 @@ def test_tiny_boards_are_not_taken_for_parts_of_one(text, board):
         ("Q..\n.Q\nQ..", "line 2: this row's width"),
         ("Q..\n..Q", "3 wide but 2 high"),
         ("(0,1) (0,2) (1,0)", "each row once"),
-        ("(0,1) (1,3) (2,0)", "off the board"),
+        ("(0,1) (1,3) (2,0)", "off the 3x3 board"),
         (b"\x89PNG\0\0", "not text"),
     ],
     ids=lambda value: repr(value)[:20],
@@ -201,6 +207,7 @@ def test_what_is_not_a_board_is_refused_with_its_cause(text, cause):
 
 @pytest.mark.parametrize("text", ["0 1 2 3", "0\n1\n2\n3", "Q...", "[" + "\n" * 50, " " * 50])
 def test_size_is_limited(monkeypatch, text):
+    monkeypatch.setattr(board_reading, "LARGEST_BOARD", 3)
     monkeypatch.setattr(board_text, "LARGEST_BOARD", 3)
     monkeypatch.setattr(board_text, "_LONGEST_RECORD", 48)
     with pytest.raises(ValueError, match="3 queens"):
@@ -221,6 +228,14 @@ def test_the_lines_that_are_passed_over_are_named():
     skipped = []
     read("Four queens\n\n1 3 0 2\nTotal: 1\n\n1", skipped.append)
     assert skipped == [1, 4, 6]
+
+
+def test_a_listing_is_read_no_further_than_it_is_judged():
+    for board in ("1 3 0 2\n", "[1, 3, 0, 2]\n", '{"board": [1, 3, 0, 2]}\n', GRID + "\n"):
+        source = io.BytesIO(board.encode() * 50_000)
+        readings = read_boards(io.BufferedReader(source), skip=print)
+        assert next(readings).board == FIRST
+        assert source.tell() < 50_000
 
 
 def bits(board):
@@ -285,6 +300,7 @@ def boards_of_one_size(draw):
     st.sampled_from(["\n", "\r\n", "\r"]),
 )
 def test_random_boards_are_read_back_from_each_form(form, boards, gap, ending):
+    assume(form != "a column" or gap.strip())  # Blank lines may stand within a column.
     text = gap.join(map(WRITERS[form], boards)).replace("\n", ending)
     assert [each.board for each in read(text)] == boards
 

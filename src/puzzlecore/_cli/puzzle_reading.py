@@ -44,7 +44,7 @@ def _rows(stream: io.BufferedReader, n: int) -> Iterator[tuple[int, str]]:
             continue
         if rest is None and not re.search(r"\.\W?\.", text):  # That would be a mistyped row.
             continue
-        row = "".join(squares(rest or "")).lstrip("0123456789")
+        row = squares(rest or "")
         if not re.fullmatch("[Qx. ]+", row):
             raise fault(line, f"{quoted(text)} is not a row of Q, x and .")
         yield line, row
