@@ -22,7 +22,7 @@ build: $(BUILT) ## Compile the kernels that changed
 test: build $(VENV)/has-test ## Run the tests
 	$(PYTEST) --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
 
-test-slow: build $(VENV)/has-test ## Check the colour split at large n, in about ten minutes
+test-slow: build $(VENV)/has-test ## Run the slow tests, such as the checks at large n
 	$(PYTEST) --numprocesses auto -m slow --timeout 0 $(ARGS)
 
 lint: build $(VENV)/has-test $(VENV)/has-lint ## Run ruff, cython-lint and mypy

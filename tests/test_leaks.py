@@ -1,4 +1,4 @@
-"""Ten thousand small calls of each public function do not grow the process."""
+"""Many small calls of each public function do not grow the process."""
 
 import gc
 import mmap
@@ -16,12 +16,15 @@ pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="reads /proc"),
 ]
 
+HEAP_SLACK = 1 << 20  # Bytes. The allocators take memory in steps, and each thread has an arena.
 LIST = ["cab", "bad", "ace", "deaf"]
 FILE = Path(__file__).parent / "alphabet" / "word-files" / "levels.csv"
 WORDS, BOARD = Words(LIST), queens.Board([1, 3, 0, 2])
 CALLS = {
     "count": lambda: queens.count(6, unique=True),
     "count by the join": lambda: queens.count(6, method="join"),
+    "count by colours": lambda: queens.count(6, method="colours"),
+    "square_counts": lambda: queens.square_counts(5),
     "estimate": lambda: queens.estimate(4, workers=1, rng=0),
     "solutions": lambda: queens.solutions(6).filter(bool).take(2),
     "batches": lambda: list(queens.solutions(6).batches(3)),
@@ -45,14 +48,15 @@ def resident_after(call, times):
     return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
 
 
+@pytest.mark.parametrize("times", [300, pytest.param(10_000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", CALLS)
-def test_calls_do_not_grow_the_process(name):
+def test_calls_do_not_grow_the_process(name, times):
     # In a process of its own, since other tests leave threads and a scattered heap behind.
-    growth = subprocess.check_output([sys.executable, __file__, name])
-    assert int(growth) < 10_000 * 100
+    growth = subprocess.check_output([sys.executable, __file__, name, str(times)])
+    assert int(growth) < HEAP_SLACK + 50 * times
 
 
 if __name__ == "__main__":
-    call = CALLS[sys.argv[1]]
-    settled = resident_after(call, 500)
-    print(resident_after(call, 10_000) - settled)
+    call, times = CALLS[sys.argv[1]], int(sys.argv[2])
+    settled = resident_after(call, 100 + times // 20)
+    print(resident_after(call, times) - settled)

@@ -32,7 +32,8 @@ class ColourUnits(Units):
         self._stride = golden_stride(self.size)
         # About so many units hold one that has work to do.
         self._block = (8 if n % 2 else 2 * n) * (1 if self.parts == 1 else 4) if symmetric else 1
-        self.units_a_call = self._block * 2 ** max(0, min(21 - n, 4))
+        # What a call has done is lost when it is stopped, so a call of large units is kept short.
+        self.units_a_call = self._block * 2 ** max(0, min(21 - n, 4)) if n < PARTED_N else 8
         sliced = symmetric and n % 2 == 0 and n >= PARTED_N
         self._slices = -(-n // PIECE_WINDOWS) if sliced else 1
         self._lock = allocate_lock()
