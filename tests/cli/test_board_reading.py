@@ -180,6 +180,8 @@ def test_tiny_boards_are_not_taken_for_parts_of_one(text, board):
         (".Q..\n...Q\n-----\nQ...\n..Q.", "line 1: .*2 high"),
         ('[[".Q..", "...Q"], ["Q...", "..Q."]]', "4 wide but 2 high"),
         ("1Q2/3Q/0", "line 1"),
+        ("0/0/0", "line 1"),
+        ("Q1/1Q/0", "line 1"),
         ("a2 b2 c1 d3", "each row once"),
         ("1Q2/3Q/Q2/2Q1", "width"),
         (" Q\n   Q\nQ\n  Q", "a . for each empty square"),

@@ -42,7 +42,7 @@ _COLUMN_VECTOR = re.compile(r"\[(?: *+\[ *+[0-9.]++ *+\],?){3,}+ *\]")
 _WHOLE_NUMBERS = re.compile("(?: *+[0-9]{1,32}+(?![0-9]))*+ *")
 _DECIMAL = re.compile(r"[0-9]{1,32}(?:\.[0-9]{0,32})?(?:[eE]\+?[0-9]{1,3})?")
 _SQUARE = re.compile("Q?([a-zA-Z])([1-9][0-9]?)")
-_FEN = re.compile("((?:[Qq0-9]{1,99}+/){2,98}[Qq0-9]{1,99})(?: [wb](?: .*)?)?")
+_FEN = re.compile("((?:(?!0)[Qq0-9]{1,99}+/){2,98}(?!0)[Qq0-9]{1,99})(?: [wb](?: .*)?)?")
 
 
 def read_boards(stream: io.BufferedReader, skip: Callable[[int], None]) -> Iterator[Reading]:
