@@ -5,10 +5,21 @@ from puzzlecore.reference import (
     boards,
     colours,
     counting,
+    memetic,
     proof,
     solving,
     teaching,
     words,
 )
 
-__all__ = ["annealing", "boards", "colours", "counting", "proof", "solving", "teaching", "words"]
+__all__ = [
+    "annealing",
+    "boards",
+    "colours",
+    "counting",
+    "memetic",
+    "proof",
+    "solving",
+    "teaching",
+    "words",
+]
