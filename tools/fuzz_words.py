@@ -19,6 +19,7 @@ with atheris.instrument_imports(include=["puzzlecore"]):
     from puzzlecore import WordFileError
     from puzzlecore.alphabet import Words, _files
     from puzzlecore.alphabet._collect import Rules
+    from puzzlecore.alphabet._files.options import Options
 
 SUFFIXES = [".txt", ".csv", ".tsv", ".json", ".jsonl", ".dic", ".js", ".py", ".csv.gz"]
 ENCODINGS = [None] * 9 + ["utf-8", "utf-16", "utf-32-be", "utf-7", "cp1251", "gbk", "iso2022_jp"]
@@ -34,7 +35,7 @@ def read_one(data: bytes) -> None:
     if path.suffix == ".dic":  # What follows a form feed is its affix file.
         content, _, affixes = content.partition(b"\f")
         path.with_suffix(".aff").write_bytes(affixes)
-    options = _files.Options(ENCODINGS[encoding % len(ENCODINGS)], split=True)
+    options = Options(ENCODINGS[encoding % len(ENCODINGS)], split=True)
     if more_flags & 7 != 7:
         options = options._replace(
             split=False,

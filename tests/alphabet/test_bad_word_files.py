@@ -69,7 +69,7 @@ def test_a_bad_weight_on_the_first_line_is_not_taken_for_a_header(refusal, first
         ("ab,1\ncd,2\n", {"column": "lemma"}, "no header"),
         ('["ab"]', {"column": 1}, "JSON"),
         ("word,count\n", {}, "no rows"),
-        ("ab,1\ncd,2\n", {"weight_column": 1}, "both the words and the weights"),
+        ("ab,1\ncd,2\n", {"weight_column": 1}, "line 1: the weight 'ab' of 'ab' is not a number"),
         ("word,n\nab,2\n", {"weight_column": "count"}, "no column is called 'count'"),
         ("ab\t1,200\ncd\t0.5\nef\t0,5\n", WEIGHTS, "line 3: the weight '0,5' of 'ef' has another"),
         ('const words = ["ab"]', WEIGHTS, "source code"),

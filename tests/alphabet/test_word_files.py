@@ -85,6 +85,10 @@ def test_a_list_of_debian_12_gives_its_words_letters_and_score(name, lines, size
         'word,note\nghost,"two\nlines, and ""quotes"""\ncafé,x\nanno,y\n',
         'word,note\nghost,"never closed\ncafé,x\nanno,y\n',
         "ghost,spook\n\ncafé,word\n\nanno,jaar\n",
+        "Words\n=====\nghost a spirit\ncafé a bar\nanno in the year\n",
+        "vocabulary\nword,meaning\nghost,spook\ncafé,kroeg\nanno,jaar\n",
+        "vocab,cefr\nghost,b1\ncafé,a1\nanno,c2\n",
+        "forma veces\n\nghost 1\ncafé 2\nanno 3\n",
         "3\nghost/MS\ncafé\tpo:noun\nanno/X po:adv\n",
         '// From a page\n["ghost", null, "café", 7, "anno",]',
         '{"ghost": "a spirit", "café": null, "anno": 0.5}',
@@ -220,6 +224,22 @@ def test_a_plain_list_imports_no_spreadsheet_library():
 def test_word_is_a_header_only_in_a_table(read):
     assert list(read("word\nghost\n", "words.csv")) == ["ghost"]
     assert list(read("word\nghost\n")) == list(read("word 5\nghost 3\n")) == ["word", "ghost"]
+
+
+@pytest.mark.parametrize(
+    "top", ["Title,Mine\nAuthor,Me\n", "Export\n", "Title,Mine\nDraft\n", "source,corpus\nrows,3\n"]
+)
+def test_details_of_an_export_may_stand_above_one_column(read, top):
+    words = read(top + "\nWord\nGhost\nCafé\nAnno\n", "words.csv")
+    assert list(words) == WORDS
+    assert "above the header" in words.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "text", ["Ghost\nCat\n\nWord\nDog", "Ghost,Spook\nCat,Kat\n\nWord,Parola\nDog,Hond"]
+)
+def test_rows_with_capitals_are_no_details_of_an_export(read, text):
+    assert list(read(text, "words.csv")) == ["ghost", "cat", "word", "dog"]
 
 
 def test_a_hunspell_dictionary_says_that_only_stems_are_read():

@@ -76,15 +76,16 @@ def read_words(args: argparse.Namespace) -> "Words":
 def _read(args: argparse.Namespace) -> "Words":
     from puzzlecore.alphabet import _files
     from puzzlecore.alphabet._collect import Rules
+    from puzzlecore.alphabet._files.options import Options
     from puzzlecore.alphabet._words import Words
 
     of_file = {name: getattr(args, name) for name in _FILE_OPTIONS}
     of_list = {name: getattr(args, name) for name in _LIST_OPTIONS}
     if args.file not in (None, "-"):
         return Words.read(args.file, **of_file, **of_list)
-    options, rules = _files.Options(**of_file).checked(), Rules.of(**of_list)
+    options, rules = Options(**of_file).checked(), Rules.of(**of_list)
     if args.file is None:
-        if options != _files.Options():
+        if options != Options():
             raise ValueError("--encoding, --split and the options of a table need a FILE")
         return Words._english(rules)
     if sys.stdin is None:

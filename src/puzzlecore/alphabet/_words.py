@@ -20,6 +20,7 @@ from puzzlecore._public import public
 from puzzlecore.alphabet import _files
 from puzzlecore.alphabet._chains import Chains, build_chains
 from puzzlecore.alphabet._collect import Batch, Collected, Rules, batches_of, collect
+from puzzlecore.alphabet._files.options import Options
 from puzzlecore.alphabet._packed import Packed
 from puzzlecore.alphabet._scale import Scale
 from puzzlecore.alphabet._spelling import Spelling
@@ -133,7 +134,7 @@ class Words:
         """
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"path must be the name of a file, not {quoted(path)}")
-        options = _files.Options(encoding, column, header, split, weights, weight_column).checked()
+        options = Options(encoding, column, header, split, weights, weight_column).checked()
         rules = Rules.of(letters, fold_accents, min_length, max_length, strict)
         if os.path.isdir(path):
             raise WordFileError(f"{printable(str(path))}: is a directory (a folder), not a file")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from puzzlecore.alphabet._files.weights import is_numeric
@@ -15,17 +16,12 @@ WORD_NAMES = ("word", "words", "headword", "lemma", "term")
 WEIGHT_NAMES = ("weight", "weights", "count", "counts", "frequency", "freq", "occurrences")
 NOT_WEIGHT_NAMES = ("rank", "id", "index", "no", "nr", "#", "length", "len", "year")
 # Where no column has numbers, little but its names tells a header from a row of words.
-_WORD_IN_ANY_LANGUAGE = {
-    *WORD_NAMES,
-    *("woord", "wort", "mot", "palabra", "palavra", "parola", "ord", "sana", "słowo", "slovo"),
-    *("szó", "kelime", "слово", "λέξη"),
-}
-_OTHER_NAMES = {
-    *("definition", "meaning", "translation", "english", "pos", "category", "notes", "level"),
-    *("example", "description", "part of speech"),
-}
-_TEXT_NAMES = _WORD_IN_ANY_LANGUAGE | _OTHER_NAMES
-_KNOWN_NAMES = {*_TEXT_NAMES, *WEIGHT_NAMES, *NOT_WEIGHT_NAMES, "token", "name", "n"}
+_WORD_IN_ANY_LANGUAGE = {*WORD_NAMES, "woord", "wort", "mot", "palabra", "palavra", "parola"}
+_WORD_IN_ANY_LANGUAGE |= {"ord", "sana", "słowo", "slovo", "szó", "kelime", "слово", "λέξη"}
+_OTHER_NAMES = {"definition", "meaning", "translation", "english", "pos", "category", "notes"}
+_OTHER_NAMES |= {"level", "example", "description", "part of speech"}
+_KNOWN_NAMES = {*_WORD_IN_ANY_LANGUAGE, *_OTHER_NAMES, *WEIGHT_NAMES, *NOT_WEIGHT_NAMES}
+_KNOWN_NAMES |= {"token", "name", "n"}
 # What stands where a number is missing or mistyped, and so is not the name of a column.
 _SPOILT_NUMBER = re.compile(r"|n/?a|null|none|unknown|#.+[!?a]|[-–—?.]+|[~<>]?\d.*")
 
@@ -40,8 +36,8 @@ class Row(NamedTuple):
     def names(self) -> list[str]:
         return list(map(name_of, self.cells))
 
-    def filled(self) -> list[int]:
-        return [column for column, cell in enumerate(self.cells) if cell]
+    def filled(self) -> list[str]:
+        return list(filter(None, self.cells))
 
 
 def name_of(cell: str) -> str:
@@ -49,8 +45,7 @@ def name_of(cell: str) -> str:
 
 
 def most(answers: Iterable[bool]) -> bool:
-    counts = Counter(answers)
-    return counts[True] > counts[False]
+    return sum(1 if answer else -1 for answer in answers) > 0
 
 
 def number_columns(rows: list[Row]) -> list[int]:
@@ -64,80 +59,64 @@ def are_known(names: list[str]) -> bool:
     return len(_KNOWN_NAMES.intersection(names)) > max(1, len(names) / 2)
 
 
-def find_header(rows: list[Row], is_spaced: bool, is_certain: bool) -> int | None:
-    """The header's index. Only rows that are unlike those below may stand above it."""
-    numbers = number_columns(rows[1:] or rows)
+def find_header(rows: list[Row], is_spaced: bool, is_certain: bool) -> Row | None:
+    top, numbers = rows[:TOP_ROWS], number_columns(rows[1:] or rows)
     is_wide = most(len(row.filled()) > 1 for row in rows)
-    headers: list[tuple[int, int]] = []
-    perhaps_data: list[int] = []
-    for at, row in enumerate(rows[:TOP_ROWS]):
-        below, names = rows[at + 1 :], set(row.names())
-        is_lone = is_wide and len(row.filled()) == 1
-        if perhaps_data and (len(names & _KNOWN_NAMES) < 2 or names <= _WORD_IN_ANY_LANGUAGE):
-            is_header = False
-        elif numbers:
-            is_header = _names_numbers(row, below, numbers, is_spaced)
-        else:
-            is_header = not is_lone and _names_texts(row, below, is_spaced)
-        if is_header and names & _WORD_IN_ANY_LANGUAGE:
-            return at
-        if is_header:  # Among several, the fullest and then the lowest.
-            headers.append((0 if is_spaced else len(row.filled()), at))
-        if not (numbers and is_header) and not _is_title(row, below, is_wide, numbers):
-            perhaps_data.append(at)
-            if not (is_lone or _has_capital(row, row.filled()[0])):
-                break
-    return max(headers)[1] if headers else min(perhaps_data, default=0) if is_certain else None
-
-
-def _is_title(row: Row, below: list[Row], is_wide: bool, numbers: list[int]) -> bool:
-    first, *others = row.filled()
-    if row.cells[first].endswith(":") or not (others or is_word(row.cells[first])):
-        return True
-    is_apart = _has_capital(row, first) and _stands_apart(row, below)
+    # Titles are phrases above a list of words, and lone cells above a wider table.
+    words = [row for row in top if is_word(" ".join(row.filled()))]
+    wide = [row for row in top if row.filled()[1:] or (row in words and row.cells[0].islower())]
+    first = next(iter(wide if is_wide else words), top[0])
+    is_apart = any(row.line > top[0].line + 1 or set(row.cell(0)) <= {*"=-"} for row in top[1:2])
+    if not is_spaced and (named := _below_details(rows, first, is_wide)):
+        return named
     if numbers:
-        lacks_numbers = not any(is_numeric(row.cell(column)) for column in numbers)
-        return is_apart or (lacks_numbers and (not others or _has_capital(row, first)))
-    if is_wide == bool(others):  # As wide as the rest.
-        return is_apart and not others
-    return is_apart or _alone_has_capital(row, below, first)
+        above = takewhile(lambda row: not any(is_numeric(row.cell(at)) for at in numbers), top)
+        found = [row for row in above if _names_numbers(row, numbers, is_spaced and not is_apart)]
+    elif is_spaced:  # Words and their definitions, below usual names or a title that stands apart.
+        has_title = is_apart and _alone_has_capital(top[0], rows[1:], 0)
+        found = [first] if are_known(first.names()) else top[:1] if has_title else []
+    else:
+        found = [first] if _names_texts(first, rows[rows.index(first) + 1 :]) else []
+    assumed = (first if is_wide else top[0]) if is_certain else None
+    # Among several, the fullest and then the lowest.
+    return max(found, key=lambda row: (is_spaced or len(row.filled()), row.line), default=assumed)
 
 
-def _names_numbers(row: Row, below: list[Row], numbers: list[int], is_spaced: bool) -> bool:
-    """Whether a row has names above the numbers, and is not a word with a bad number."""
-    if any(is_numeric(row.cell(column)) for column in numbers):
-        return False
+def _below_details(rows: list[Row], first: Row, is_wide: bool) -> Row | None:
+    """A header that names the words, even below details of an export such as `Source,Corpus`."""
+    has_title = first is not rows[0] or _alone_has_capital(first, rows[1:], 0)
+    for at, row in enumerate(rows[:TOP_ROWS]):
+        names = set(row.names()) - {""}
+        is_apart = at > 0 and row.line > rows[at - 1].line + 1 and (has_title or at == 1)
+        is_usual = len(names & _KNOWN_NAMES) > 1 or (is_apart and "word" in names)
+        is_translation = len(names) > 1 and names <= _WORD_IN_ANY_LANGUAGE
+        if is_usual and names & _WORD_IN_ANY_LANGUAGE and not is_translation:
+            return None if any(map(is_numeric, names)) else row
+        start, *others = row.filled()
+        if bool(others) == is_wide and is_word(start) and not start[0].isupper():
+            break  # A row of data.
+    return None
+
+
+def _names_numbers(row: Row, numbers: list[int], is_spaced: bool) -> bool:
+    """Whether a row above the numbers has their names, and is not a word with a bad number."""
     if _KNOWN_NAMES.intersection(row.names()) and (len(row.filled()) > 1 or not row.cells[0]):
         return True
     if all(_SPOILT_NUMBER.fullmatch(name_of(row.cell(column))) for column in numbers):
         return False
     # Lists with only a space between word and number seldom have a header.
-    is_like_the_rest = len(row.cells) == 2 and all(cell.islower() for cell in row.cells)
-    return not (is_spaced and is_like_the_rest and not _stands_apart(row, below))
+    return not (is_spaced and len(row.cells) == 2 and all(map(str.islower, row.cells)))
 
 
-def _names_texts(row: Row, below: list[Row], is_spaced: bool) -> bool:
-    names, filled = row.names(), row.filled()[:_FIRST_COLUMNS]
-    if is_spaced:  # Words and their definitions, which may have a title of several words.
-        is_title = _stands_apart(row, below) and _alone_has_capital(row, below, 0)
-        return is_title or (len(names) > 1 and _TEXT_NAMES.issuperset(names))
-    if _WORD_IN_ANY_LANGUAGE.intersection(names) or _OTHER_NAMES.intersection(names[1:]):
-        return True
-    if len(filled) == 1 or not below:
-        return False
-    return all(_alone_has_capital(row, below, at) for at in filled) or any(
-        is_word(row.cells[at]) and all(re.search(r"\d", other.cell(at)) for other in below)
-        for at in filled
-    )
-
-
-def _stands_apart(row: Row, below: list[Row]) -> bool:
-    return bool(below) and (below[0].line > row.line + 1 or not below[0].cells[0][:1].isalnum())
-
-
-def _has_capital(row: Row, column: int) -> bool:
-    return row.cell(column).partition(" ")[0].istitle()
+def _names_texts(row: Row, below: list[Row]) -> bool:
+    names = row.names()
+    filled = [at for at, name in enumerate(names[:_FIRST_COLUMNS]) if name and below]
+    has_capitals = len(filled) > 1 and all(_alone_has_capital(row, below, at) for at in filled)
+    codes = (at for at in filled if all(re.search(r"\d", other.cell(at)) for other in below))
+    is_usual = _WORD_IN_ANY_LANGUAGE.intersection(names) or _OTHER_NAMES.intersection(names[1:])
+    return bool(is_usual) or has_capitals or any(is_word(names[at]) for at in codes)
 
 
 def _alone_has_capital(row: Row, below: list[Row], column: int) -> bool:
-    return _has_capital(row, column) and not most(_has_capital(other, column) for other in below)
+    has_capital = [each.cell(column).partition(" ")[0].istitle() for each in (row, *below)]
+    return has_capital[0] and not most(has_capital[1:])

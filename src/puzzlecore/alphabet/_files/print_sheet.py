@@ -3,36 +3,25 @@
 import io
 import json
 import sys
+from contextlib import suppress
+from math import isfinite
 
+MEMORY_LIMIT = 1 << 30
 
-def _written(cell: object) -> float | str:
-    """Whole numbers are text, as a header may have them; only fractions are floats."""
-    if isinstance(cell, float) and cell % 1 > 0:
-        return cell
-    return f"{cell:.0f}" if isinstance(cell, float) else str(cell).strip()
-
-
-def main(memory_limit: int) -> None:
+if __name__ == "__main__":
     from python_calamine import CalamineWorkbook
 
     if sys.platform == "linux":  # Other systems have no such limit, or do not enforce it.
         import resource
 
-        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        if not 0 <= hard < memory_limit:
-            resource.setrlimit(resource.RLIMIT_DATA, (memory_limit, hard))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):  # A lower limit stays.
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     sheet = book.get_sheet_by_index(0)
     print(json.dumps([sheet.name, len(book.sheet_names)]))
-    if sheet.start is None:
-        return
-    margin = [""] * sheet.start[1]
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        if row.count("") < len(row):
-            cells = [_written(cell) for cell in row]
-            print(json.dumps([number, margin + cells]))
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    if sheet.start is not None:
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            if row.count("") < len(row):
+                cells = [x if isinstance(x, float) and isfinite(x) else str(x).strip() for x in row]
+                print(json.dumps([number, [""] * sheet.start[1] + cells]))

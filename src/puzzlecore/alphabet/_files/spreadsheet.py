@@ -15,16 +15,14 @@ from puzzlecore._arguments import quoted
 from puzzlecore._errors import WordFileError
 from puzzlecore.alphabet._files.header import Row
 from puzzlecore.alphabet._files.table import Table
-from puzzlecore.alphabet._files.unpack import Content
+from puzzlecore.alphabet._files.unpack import Content, check_size
 from puzzlecore.alphabet._files.weights import Number
-
-MEMORY_LIMIT = 1 << 30
 
 
 def table(content: Content, notes: list[str]) -> Table:
-    content.check_parsed_limit("a spreadsheet")
+    check_size(content.size, "a spreadsheet")
     reader = subprocess.run(
-        [sys.executable, "-P", Path(__file__).with_name("print_sheet.py"), str(MEMORY_LIMIT)],
+        [sys.executable, "-P", Path(__file__).with_name("print_sheet.py")],
         input=b"".join(content.chunks()),
         capture_output=True,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
@@ -34,11 +32,9 @@ def table(content: Content, notes: list[str]) -> Table:
         if re.search("memory allocation|MemoryError|capacity overflow|Cell limit", said):
             raise WordFileError("the sheet spans more cells than fit the limit of 1 GiB of memory")
         cause = said.rpartition("\n")[2].partition(": ")[2][:100]
-        raise WordFileError(
-            f"this is a damaged spreadsheet, one past the limit of its cells, or a document such "
-            f"as Word's ({cause}); save it as CSV or plain text"
-        )
-    lines = (json.loads(line[0], parse_float=Number) for line in re.finditer(b".+", reader.stdout))
+        raise WordFileError(f"this is no readable spreadsheet ({cause}); save it as CSV or as text")
+    parser = json.JSONDecoder(parse_float=lambda number: Number(number.removesuffix(".0")))
+    lines = (parser.decode(line[0].decode()) for line in re.finditer(b".+", reader.stdout))
     name, sheets = next(lines)
     if sheets > 1:
         notes.append(f"read only {quoted(name)}, the first of {sheets:,} sheets")

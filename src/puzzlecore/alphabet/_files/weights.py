@@ -1,7 +1,6 @@
 """Read weights as people and spreadsheets write numbers."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from puzzlecore._arguments import quoted
@@ -11,13 +10,12 @@ _NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,'’_\s]*+(e[-+]?\d+)?%?|nan|-?inf(i
 # By decimal mark. Groups of digits are of three, or of two and then three as in India.
 _NUMBERS = {
     mark: re.compile(
-        rf"[-+]?(?=[{mark}]?\d)(?:[1-9]\d{{0,2}}([{other}'’_ ])(?:(?:\d\d\1)*|(?:\d{{3}}\1)*)"
+        rf"[-+]?(?=[{mark}]?\d)(?:(?!0)\d{{1,3}}([{other}'’_ ])(?:(?:\d\d\1)*|(?:\d{{3}}\1)*)"
         rf"\d{{3}}|\d*+)(?:[{mark}]\d*+)?(?:[eE][-+]?\d++)?"
     )
     for mark, other in (".,", ",.")
 }
-_OTHER_MARK = {".": ",", ",": "."}
-_TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_PLAIN_SIGNS = str.maketrans("．，−\xa0\u2009\u202f", ".,-   ")
 
 
 class Number(str):
@@ -29,46 +27,33 @@ def is_numeric(cell: str) -> bool:
     return _NUMERIC.fullmatch(cell) is not None
 
 
+def _readings(cell: str) -> dict[str, float]:
+    """The cell's value under each decimal mark that fits it."""
+    text = cell.translate(_PLAIN_SIGNS)
+    fits = [(mark, found) for mark, form in _NUMBERS.items() if (found := form.fullmatch(text))]
+    return {mark: float(text.replace(fit[1] or " ", "").replace(",", ".")) for mark, fit in fits}
+
+
 class WeightReader:
     """Reads one column, whose other numbers say whether 1.200 is a fraction or thousands."""
 
-    def __init__(self, usual_mark: str, notes: list[str]) -> None:
-        self._mark, self._notes = usual_mark, notes
-        self._is_shown = False  # Whether some number fits only this decimal mark.
-        self._in_doubt = ""  # The first number that fits both.
-
-    def learn(self, cells: Iterable[str]) -> None:
-        for cell in cells:
-            marks = [mark for mark, number in _NUMBERS.items() if number.fullmatch(cell)]
-            if len(marks) == 1 and not isinstance(cell, Number):
-                self._mark, self._is_shown = marks[0], True
-                return
+    def __init__(self, sample: Iterable[str], usual_mark: str, notes: list[str]) -> None:
+        readings = (_readings(cell) for cell in sample if not isinstance(cell, Number))
+        self._mark = next((min(marks) for marks in readings if len(marks) == 1), None)
+        self._usual_mark, self._notes = usual_mark, notes
 
     def weight(self, cell: str) -> float:
         """The weight, or a ValueError that completes the sentence "the weight ..."."""
-        weight = float(cell if cell.isdecimal() or isinstance(cell, Number) else self._plain(cell))
-        if 0 <= weight < WEIGHT_LIMIT:
-            return weight
-        if weight >= WEIGHT_LIMIT:
-            raise ValueError("is too large: weights must add up to less than 2^53")
-        raise ValueError("is negative" if weight < 0 else "is not a number")
-
-    def _plain(self, cell: str) -> str:
-        if not is_numeric(cell.replace("．", ".").replace("，", ",")):
-            raise ValueError("is not a number")
-        text = unicodedata.normalize("NFKC", cell).replace("−", "-")
-        if not (number := _NUMBERS[self._mark].fullmatch(text)):
-            if not (number := _NUMBERS[_OTHER_MARK[self._mark]].fullmatch(text)):
-                raise ValueError("is not a number")
-            if self._in_doubt:
-                raise ValueError(f"has another decimal mark than was taken for {self._in_doubt}")
-            self._mark, self._is_shown = _OTHER_MARK[self._mark], True
-        elif not self._in_doubt and _TWO_WAYS.fullmatch(text):
-            self._in_doubt = quoted(cell)
-            if not self._is_shown:
-                way = "a fraction" if self._mark in text else "thousands"
-                self._notes.append(
-                    f"{self._in_doubt} may be a fraction or thousands, and was read as {way}; "
-                    "if that is wrong, save the numbers as in 1234.5"
-                )
-        return text.replace(number[1] or " ", "").replace(",", ".")
+        is_plain = cell.isdecimal() or isinstance(cell, Number)
+        readings = dict.fromkeys(".,", float(cell)) if is_plain else _readings(cell)
+        if self._mark is None and len(readings) == 1:
+            (self._mark,) = readings
+        elif self._mark is None and len(set(readings.values())) == 2:
+            self._mark = self._usual_mark
+            way = "a fraction, not thousands" if self._mark in cell else "thousands, not a fraction"
+            self._notes.append(f"{quoted(cell)} was read as {way}; if wrong, save it as in 1234.5")
+        if (weight := readings.get(self._mark or ".")) is None:
+            raise ValueError("has another decimal mark" if readings else "is not a number")
+        if not 0 <= weight < WEIGHT_LIMIT:
+            raise ValueError("is negative" if weight < 0 else "is too large: the limit is 2^53")
+        return weight
