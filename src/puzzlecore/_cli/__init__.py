@@ -34,7 +34,8 @@ _GROUPS = {
 _TOP_LEVEL = ["status", "merge", "bench", "info"]
 
 
-def build_parser() -> Parser:
+def build_parser(first_word: str = "") -> Parser:
+    """If that names a group, other commands are left out, since they take long to load."""
     parser = Parser(
         prog="puzzlecore",
         description="Fast, exact search for the N-queens and alphabet-order puzzles.",
@@ -42,14 +43,16 @@ def build_parser() -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"puzzlecore {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, (summary, example, modules) in _GROUPS.items():
+    chosen = first_word in _GROUPS
+    for name in [first_word] if chosen else _GROUPS:
+        summary, example, modules = _GROUPS[name]
         group = commands.add_parser(
             name, help=summary, description=summary, epilog=f"example:\n  puzzlecore {example}"
         )
         group_commands = group.add_subparsers(metavar="COMMAND", required=True)
         for module in modules:
             importlib.import_module(f"{__name__}.{module}").add_commands(group_commands)
-    for module in _TOP_LEVEL:
+    for module in [] if chosen else _TOP_LEVEL:
         importlib.import_module(f"{__name__}.{module}").add_commands(commands)
     return parser
 
@@ -80,7 +83,8 @@ def _status_of(argv: Sequence[str] | None) -> int:
         return BAD_INPUT
     args = None
     try:
-        args = build_parser().parse_args(argv)
+        words = sys.argv[1:] if argv is None else argv
+        args = build_parser(*words[:1]).parse_args(words)
         return _run_command(args)
     except MemoryError:
         complain("out of memory")
