@@ -146,3 +146,9 @@ def test_a_worker_at_32_needs_under_100_megabytes():
         "print(*[line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line])"
     )
     assert int(subprocess.check_output([sys.executable, "-c", script])) < 100_000
+
+
+def test_a_colour_with_too_few_diagonals_is_not_searched(simd):
+    labels = EVEN << 1 ^ 0b1111  # White has 28 rows, whose search would take many seconds.
+    white, black = counter_of(open_plan(32, symmetric=False)).tables(labels, 0x7FFE)
+    assert (any(white), any(black)) == (False, True)

@@ -21,7 +21,7 @@ from puzzlecore.queens._counting.colours.labels cimport (
     windows_of,
 )
 from puzzlecore.queens._counting.colours.outer cimport OUTER_ROOM
-from puzzlecore.queens._counting.colours.rows cimport Rows, order_rows
+from puzzlecore.queens._counting.colours.rows cimport Rows, order_rows, widest_spread
 from puzzlecore.queens._counting.colours.squares cimport Weighing, weigh
 from puzzlecore.queens._counting.colours.tables cimport (
     MOST_BOARDS, MOST_ROOTS, SLOT_BOARDS, Colour, Filler, Shape, add_board, clear_batch, is_same,
@@ -58,6 +58,7 @@ cdef struct Product:
     int cells_counted
     int weight_below
     int weight_tied
+    bint has_solutions
 
 cdef struct Room:
     Filler filler
@@ -135,7 +136,9 @@ cdef class Counter:
 
     cdef int set_rows(self, list allowed) except -1:
         cdef Filler* filler = &self.room.filler
-        cdef int row
+        cdef int row, queens
+        for queens in range(self.n + 1):
+            filler.widest_columns[queens] = widest_spread(self.n, queens)
         for row in range(self.n):
             self.room.allowed[row] = allowed[row]
             # The columns of a chain's boards run past those of one board.
@@ -284,12 +287,13 @@ cdef class Counter:
         clear_batch(&self.room.white)
         clear_batch(&self.room.black)
 
-    cdef void add_product(self, const Product* product) noexcept nogil:
+    cdef void add_product(self, Product* product) noexcept nogil:
         cdef int below = product.cells_below, tied = product.cells_counted - below
         cdef const uint32_t* white = self.whites + product.white
         cdef const uint32_t* black = self.blacks + product.black
         cdef uint64_t found = product.weight_below * dot(white, black, below)
         found += product.weight_tied * dot(white + below, black + below, tied)
+        product.has_solutions = found != 0
         self.total_low += found
         self.total_high += self.total_low < found
 
@@ -312,6 +316,8 @@ cdef class Counter:
             weighing.rows[inner_rows + i] = outer.row[i]
         for at in range(self.products):
             product = &room.products[at]
+            if not product.has_solutions:
+                continue
             other = self.blacks + product.black if is_white else self.whites + product.white
             # Half the boards of an even chain start with an inner column.
             moved = not (product.board.white | product.board.black) & 1

@@ -3,10 +3,10 @@
 # Bit k of a mask is column 2k in an outer row, and column 2k + 1 in an inner row. Positions count
 # pairs of rows from the colour's first outer row; inner row p lies just below outer row p.
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport abs
 
-from puzzlecore._simd.bits cimport lowest_bit, popcount
+from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
 
 cdef enum:
     MOST_ROWS = 16  # Of one kind, outer or inner.
@@ -54,3 +54,31 @@ cdef inline void add_last_row(Rows* rows, int position) noexcept nogil:
         rows.position[at] = rows.position[at - 1]
     rows.position[0], rows.allowed[rows.size] = position, rows.allowed[0]
     rows.size += 1
+
+
+cdef inline bint lack_diagonals(uint32_t rows, uint64_t widest_columns) noexcept nogil:
+    """Whether so many queens cannot be spread widely enough to have a diagonal each, both ways.
+
+    The spreads of the two kinds of diagonal add up to twice those of the rows and the columns.
+    """
+    cdef uint64_t squared = popcount(rows) * popcount(rows)
+    return 3 * (spread_of(rows) + widest_columns) + squared < squared * squared
+
+
+cdef inline uint64_t widest_spread(int n, int queens) noexcept nogil:
+    """Of any set of so many columns. It lies at the two edges."""
+    cdef uint64_t columns, widest = 0
+    cdef int left
+    for left in range(queens + 1):
+        columns = low_bits(left) | low_bits(queens - left) << n - queens + left
+        widest = max(widest, spread_of(columns))
+    return widest
+
+
+cdef inline uint64_t spread_of(uint32_t members) noexcept nogil:
+    """The sum of the squared distances of all pairs."""
+    cdef uint64_t size = popcount(members), total = 0, squares = 0, at
+    while members:
+        at = lowest_bit(members)
+        total, squares, members = total + at, squares + at * at, members & members - 1
+    return size * squares - total * total

@@ -4,6 +4,7 @@
 # set. They differ only in their inner columns, so one search over all of those fills their tables.
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from puzzlecore._simd.bits cimport lowest_bit, popcount
 from puzzlecore.queens._counting.colours.counters cimport (
@@ -16,7 +17,9 @@ from puzzlecore.queens._counting.colours.labels cimport MOST_N
 from puzzlecore.queens._counting.colours.outer cimport (
     OUTER_ROOM, Outer, Roots, add_outer_set, place_outer_rows,
 )
-from puzzlecore.queens._counting.colours.rows cimport MOST_ROWS, add_last_row, order_rows
+from puzzlecore.queens._counting.colours.rows cimport (
+    MOST_ROWS, add_last_row, lack_diagonals, order_rows,
+)
 
 cdef enum:
     MOST_BOARDS = 512  # In a batch.
@@ -71,6 +74,7 @@ cdef struct Filler:
     int together  # Slots in one search.
     uint32_t outer_allowed[MOST_N]
     uint32_t inner_allowed[MOST_N]
+    uint64_t widest_columns[MOST_N + 1]  # By their number.
     const char* stop
 
 
@@ -129,6 +133,11 @@ cdef inline const uint32_t* tables_for(
     if holds(&colour.first, shape):
         return colour.first.cells
     cdef Tables* tables = &colour.latest if colour.first.filled else &colour.first
+    tables.filled, tables.shape = True, shape
+    if lack_diagonals(rows, filler.widest_columns[popcount(rows)]):
+        memset(tables.cells, 0, <size_t>colour.boards * filler.table_size * sizeof(uint32_t))
+        return tables.cells
+
     cdef Inner* inner = &filler.inner
     cdef int origin = origin_of(rows, labels)
     cdef uint64_t leaving = shape.inner_rows & ~coming.inner_rows
@@ -150,7 +159,6 @@ cdef inline const uint32_t* tables_for(
     set_attacks(inner)
     if shape.outer_rows != colour.outer_rows:
         colour.outer_rows, colour.kept = shape.outer_rows, 0
-    tables.filled, tables.shape = True, shape
     fill(filler, colour, tables)
     return tables.cells
 
