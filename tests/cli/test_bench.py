@@ -6,7 +6,8 @@ import pytest
 from puzzlecore import _simd
 from puzzlecore._cli import bench, main, races
 
-SLOW = ("count 13 by", "count 14", "find the best", "400 steps", "count the")  # Seconds each in plain Python.
+# Each takes seconds in plain Python.
+SLOW = ("count 13 by", "count 14", "find the best", "400 steps", "count the")
 
 
 @pytest.fixture

@@ -181,5 +181,6 @@ def _same_brood(chains: Chains, steps: int) -> Race:
             state, brood = State(*fields), Brood(*members)
         return state.best_score, chains.spell(state.best_order)
 
-    plain = partial(twin.run, chains.letters, 1, plan[:5])
+    plain_plan = (plan.members, plan.steps, plan.heats.tolist(), plan.cooling, plan.target)
+    plain = partial(twin.run, chains.letters, 1, plain_plan)
     return Race(f"{steps:,} steps of memetic", SAME, compiled, plain)
