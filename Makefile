@@ -1,4 +1,4 @@
-# Every target sets up what it needs in .venv. PYTHON picks the interpreter, and ARGS goes to pytest.
+# Every target sets up what it needs in .venv. PYTHON picks the interpreter, and ARGS goes to pytest or build.
 PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
@@ -42,7 +42,7 @@ bench: build $(VENV)/has-test $(VENV)/has-bench ## Time the kernels against thei
 	$(VENV)/bin/python bench/draw.py build/bench.json build/bench.png
 
 wheel: $(VENV)/has-build ## Build an sdist and a wheel from it in dist/, and try the wheel
-	tools/check_wheel.sh $(VENV)/bin/python
+	tools/check_wheel.sh $(VENV)/bin/python $(ARGS)
 
 sanitize: build $(VENV)/has-test ## Run the tests under ASan and UBSan, with bounds checks
 	tools/test_build.sh sanitize $(ARGS)

@@ -28,6 +28,8 @@ SOURCE = Path("src")
 SIMD = SOURCE / "puzzlecore" / "_simd"
 GENERATED = Path("build") / "kernels"
 PLATFORM = sysconfig.get_platform()
+# Named, since an editable install would compile in a folder that it then throws away.
+COMPILED = f"build/lib.{PLATFORM}{Path(sysconfig.get_config_var('EXT_SUFFIX')).stem}"
 MSVC = PLATFORM.startswith("win")
 
 # Cython finds the headers that a kernel names, but not those that they include in turn.
@@ -36,7 +38,7 @@ NESTED_HEADERS = ["compiler.h", "bits.h", "bitsets.h"]
 # A fused multiply-add rounds differently, and one seed must give one result on every machine.
 # MSVC has no flag against it, so compiler.h has a pragma.
 COMMON_FLAGS = ["/O2", "/fp:precise"] if MSVC else ["-O3", "-g0", "-ffp-contract=off"]
-if "-O0" in os.environ.get("CFLAGS", "").split():  # For a debugger, or a quick check of packaging.
+if "-O0" in os.environ.get("CFLAGS", "").split():  # For a debugger.
     COMMON_FLAGS.append("-O0")
 AVX2_FEATURES = ["avx2", "bmi", "bmi2", "popcnt"]
 AVX512_FEATURES = [
@@ -110,7 +112,10 @@ def build(modules: list[Extension]) -> None:
                 "auto_pickle": False,
             },
         ),
-        options={"build_ext": {"parallel": os.cpu_count()}},
+        options={
+            "build": {"build_lib": COMPILED},
+            "build_ext": {"build_lib": COMPILED, "parallel": os.cpu_count()},
+        },
     )
 
 

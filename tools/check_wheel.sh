@@ -1,10 +1,17 @@
 #!/usr/bin/env bash
 # Build an sdist and a wheel from it, then use the wheel in a clean environment outside the checkout.
+# Usage, through make: tools/check_wheel.sh PYTHON [arguments for `python -m build`]
 set -euo pipefail
 python=$1
+shift
 rm -rf dist
-"$python" -m build --quiet
+"$python" -m build --quiet "$@"
 wheel=$(echo "$PWD"/dist/*.whl)
+
+contents=$(tar -tf dist/*.tar.gz)
+for wanted in $(find src/puzzlecore -name '*.p[xy]*' ! -name '*.pyc' -o -name '*.h'); do
+    grep -q "/$wanted\$" <<<"$contents" || { echo "the sdist lacks $wanted" >&2; exit 1; }
+done
 
 contents=$("$python" -m zipfile --list "$wheel")
 for wanted in py.typed backtrack.pyi english.txt.gz data/english-copyright.txt licenses/LICENSE \
