@@ -1,4 +1,5 @@
 import math
+import operator
 import random
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from puzzlecore import _simd, queens
 from puzzlecore.queens._constraints import allowed_columns
-from puzzlecore.queens._counting.colours.plan import Plan
+from puzzlecore.queens._counting.colours.plan import Plan, white_sets
 from puzzlecore.queens._counting.colours.units import ColourUnits
 from puzzlecore.queens._counting.job import count_of
 from puzzlecore.reference import colours
@@ -101,9 +102,44 @@ def test_a_cell_that_overflows_is_counted_wider_or_raises(simd):
         counter_of(plan, widest=1).tables(labels, outer_set)
 
 
+def count_one_board(plan, labels, outer_set, **limits):
+    """As a unit of its own, which is counted without tables."""
+    outer_sets = white_sets(plan.allowed, 0)[outer_set.bit_count()]
+    inner_rows = [row for row in range(plan.n) if labels >> row & 1]
+    rank = sum(math.comb(row, at + 1) for at, row in enumerate(inner_rows))
+    unit = rank * len(outer_sets) + outer_sets.index(outer_set)
+    counter = counter_of(plan, len(outer_sets), **limits)
+    return counter.count(range(unit, unit + 1), unit + 1, bytearray(1))
+
+
+def product_of_tables(plan, labels, outer_set):
+    return sum(map(operator.mul, *counter_of(plan).tables(labels, outer_set)))
+
+
+@pytest.mark.parametrize("n", range(23, 33))
+def test_a_large_board_counts_the_same_without_tables(simd, n):
+    rng, squares = random.Random(n), [divmod(at, n) for at in range(n * n)]
+    plan = Plan(allowed_columns(n, [], rng.sample(squares, n * n // 6)), symmetric=False)
+    counts = []
+    for inner in (n // 4 - 1, n // 4, n // 4 + 1):
+        labels = some_of(rng, range(1, n, 2), inner) | some_of(rng, range(0, n, 2), n // 2 - inner)
+        outer_set = some_of(rng, range((n + 1) // 2), inner + n % 2)
+        counts.append(count_one_board(plan, labels, outer_set))
+        assert counts[-1] == product_of_tables(plan, labels, outer_set)
+    assert any(counts)
+
+
+def test_without_tables_too_a_cell_is_counted_wider_or_raises(simd):
+    board = open_plan(28, symmetric=False), 0x3C33CC3, 0b11010001001011
+    assert count_one_board(*board) == product_of_tables(*board)
+    with pytest.raises(OverflowError, match="overflowed"):
+        count_one_board(*board, widest=1)
+
+
 @pytest.mark.parametrize("narrowest", [2, 4])
 def test_wide_counters_give_the_same_count(simd, narrowest):
     assert whole(counter_of(open_plan(14), narrowest=narrowest), 14) == 3 * COUNTS[14]
+    assert whole(counter_of(open_plan(14, False), narrowest=narrowest), 14) == COUNTS[14]
 
 
 def test_the_total_carries_into_its_second_word(simd):

@@ -46,6 +46,35 @@ cdef inline void add_one_to_each(Count* counts, const uint16_t* at, int size) no
         counts[at[i]] += 1
 
 
+cdef inline uint64_t read_counters(
+    const Counters* counters, const uint16_t* at, int size, uint16_t flip
+) noexcept nogil:
+    """The sum of those with these numbers, after some bits of each are flipped."""
+    if counters.width == 1:
+        return read_each(<const uint8_t*>counters.counts, at, size, flip)
+    if counters.width == 2:
+        return read_each(<const uint16_t*>counters.counts, at, size, flip)
+    return read_each(<const uint32_t*>counters.counts, at, size, flip)
+
+
+cdef inline uint64_t read_each(
+    const Count* counts, const uint16_t* at, int size, uint16_t flip
+) noexcept nogil:
+    cdef const uint16_t* end = at + size
+    cdef uint64_t four, flips = flip * 0x0001000100010001ULL, total = 0
+    cdef Py_ssize_t i
+    while at + GROUP <= end:
+        for i in range(0, GROUP, 4):
+            memcpy(&four, at + i, sizeof(four))
+            four ^= flips
+            total += <uint64_t>counts[<uint16_t>four] + counts[<uint32_t>four >> 16]
+            total += <uint64_t>counts[<uint16_t>(four >> 32)] + counts[four >> 48]
+        at += GROUP
+    for i in range(end - at):
+        total += counts[at[i] ^ flip]
+    return total
+
+
 cdef inline void copy_to_table(
     const Counters* counters, int first, const uint16_t* counter_of, uint32_t* table, int cells
 ) noexcept nogil:
@@ -68,18 +97,18 @@ cdef inline void gather(
         at += GROUP
 
 
-cdef inline uint64_t take_sum(
-    Counters* counters, int first, uint32_t size, uint64_t most
+cdef inline uint64_t sum_of(
+    const Counters* counters, int first, uint32_t size, uint64_t most
 ) noexcept nogil:
-    """Clear some counters. Their sum, which is at `most` this, falls short if any overflowed."""
+    """The sum of some counters, which is at `most` this. It falls short if any overflowed."""
     if counters.width == 1:
-        return sum_and_clear(<uint8_t*>counters.counts + first, size, most)
+        return add_up(<const uint8_t*>counters.counts + first, size, most)
     if counters.width == 2:
-        return sum_and_clear(<uint16_t*>counters.counts + first, size, most)
-    return sum_and_clear(<uint32_t*>counters.counts + first, size, most)
+        return add_up(<const uint16_t*>counters.counts + first, size, most)
+    return add_up(<const uint32_t*>counters.counts + first, size, most)
 
 
-cdef inline uint64_t sum_and_clear(Count* counts, size_t size, uint64_t most) noexcept nogil:
+cdef inline uint64_t add_up(const Count* counts, size_t size, uint64_t most) noexcept nogil:
     cdef uint16_t narrow = 0  # Far quicker, where it is wide enough.
     cdef uint64_t wide = 0
     cdef size_t i
@@ -89,5 +118,8 @@ cdef inline uint64_t sum_and_clear(Count* counts, size_t size, uint64_t most) no
     else:
         for i in range(size):
             wide += counts[i] & (1 << CELL_BITS) - 1
-    memset(counts, 0, size * sizeof(Count))
     return wide + narrow
+
+
+cdef inline void clear_counters(Counters* counters, int first, size_t size) noexcept nogil:
+    memset(<char*>counters.counts + first * counters.width, 0, size * counters.width)

@@ -15,6 +15,7 @@ from puzzlecore._simd.lanes cimport (
 from puzzlecore._simd.shorts cimport prepare_shorts
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.colours.counters cimport COUNTERS, GROUP
+from puzzlecore.queens._counting.colours.direct cimport Side, count_directly
 from puzzlecore.queens._counting.colours.inner cimport SLOT_BITS
 from puzzlecore.queens._counting.colours.labels cimport (
     EVEN_ROWS, MOST_N, Labelling, every_other, labels_at, set_labelling, slid, white_rows,
@@ -25,7 +26,7 @@ from puzzlecore.queens._counting.colours.rows cimport Rows, order_rows, widest_s
 from puzzlecore.queens._counting.colours.squares cimport Weighing, weigh
 from puzzlecore.queens._counting.colours.tables cimport (
     MOST_BOARDS, MOST_ROOTS, SLOT_BOARDS, Colour, Filler, Shape, add_board, clear_batch, is_same,
-    set_cell, shape_of, tables_for,
+    search, set_cell, shape_of, tables_for,
 )
 
 prepare_shorts()
@@ -126,6 +127,7 @@ cdef class Counter:
         self.keys, self.cells, self.first_cell = plan.keys, plan.cells, plan.first_cell
         self.chains, self.first_chain, self.boards = plan.chains, plan.first_chain, plan.boards
         set_labelling(&self.labelling, self.n, plan.forced, plan.free)
+        self.room.filler.search = search
         self.room.filler.widest, self.room.filler.counters.width = widest, narrowest
         self.room.filler.most_roots = max(2 * OUTER_ROOM, min(most_roots, MOST_ROOTS))
         self.set_rows(plan.allowed)
@@ -262,6 +264,21 @@ cdef class Counter:
             product.weight_tied = weight * board.weight * self.full_weight // (ties + 1)
 
     cdef void count_batch(self, uint32_t labels, int windows) noexcept nogil:
+        if self.symmetric or self.weighs_squares:
+            self.multiply_tables(labels, windows)
+        else:
+            self.count_without_tables(labels)
+        self.end_batch()
+
+    cdef void count_without_tables(self, uint32_t labels) noexcept nogil:
+        cdef Side white = Side(&self.room.white, white_rows(labels, self.n))
+        cdef Side black = Side(&self.room.black, white.rows ^ low_bits(self.n))
+        cdef int first = 0
+        while first < self.products:
+            self.add_to_total(count_directly(&self.room.filler, white, black, labels, first))
+            first += self.room.filler.together
+
+    cdef void multiply_tables(self, uint32_t labels, int windows) noexcept nogil:
         cdef Room* room = self.room
         cdef uint32_t white = white_rows(labels, self.n), everything = low_bits(self.n)
         cdef int window, at, last = min(windows - 1, self.last_window)
@@ -274,7 +291,6 @@ cdef class Counter:
                     self.weigh_colour(white, labels, True)
                     self.weigh_colour(everything ^ white, labels, False)
             labels, white = slid(labels, self.n), slid(white, self.n)
-        self.end_batch()
 
     cdef void fill_window(self, uint32_t white, uint32_t labels, int slides_left) noexcept nogil:
         cdef Room* room = self.room
@@ -294,6 +310,9 @@ cdef class Counter:
         cdef uint64_t found = product.weight_below * dot(white, black, below)
         found += product.weight_tied * dot(white + below, black + below, tied)
         product.has_solutions = found != 0
+        self.add_to_total(found)
+
+    cdef void add_to_total(self, uint64_t found) noexcept nogil:
         self.total_low += found
         self.total_high += self.total_low < found
 

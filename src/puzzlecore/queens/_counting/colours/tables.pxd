@@ -8,7 +8,7 @@ from libc.string cimport memset
 
 from puzzlecore._simd.bits cimport lowest_bit, popcount
 from puzzlecore.queens._counting.colours.counters cimport (
-    COUNTERS, GROUP, Counters, add_placements, copy_to_table, take_sum,
+    COUNTERS, GROUP, Counters, add_placements, clear_counters, copy_to_table, read_counters, sum_of,
 )
 from puzzlecore.queens._counting.colours.inner cimport (
     SLOT_BITS, Inner, place_inner_rows, set_attacks,
@@ -76,6 +76,8 @@ cdef struct Filler:
     uint32_t inner_allowed[MOST_N]
     uint64_t widest_columns[MOST_N + 1]  # By their number.
     const char* stop
+    # Called through a pointer, `search` is compiled once, and has the registers to itself.
+    uint64_t (*search)(Filler*, Colour*, const Slot*, int, int, bint) noexcept nogil
 
 
 cdef inline void set_cell(Colour* colour, int board, int at, uint32_t columns) noexcept nogil:
@@ -166,37 +168,49 @@ cdef inline const uint32_t* tables_for(
 cdef inline void fill(Filler* filler, Colour* colour, Tables* tables) noexcept nogil:
     cdef int number = 0, size
     cdef uint64_t placements
-    cdef bint exact
     cdef const Slot* slots
     while number * filler.together < colour.size:
         slots = &colour.slots[number * filler.together]
         size = min(filler.together, colour.size - number * filler.together)
-        placements = search(filler, colour, slots, size, number)
-        exact = collect(filler, colour, tables, slots, size, placements) == placements
-        if not exact and filler.counters.width < filler.widest:
-            filler.counters.width *= 2
-        else:
-            filler.overflowed |= not exact
+        placements = filler.search(filler, colour, slots, size, number, False)
+        if collect(filler, colour, tables, slots, size, placements) == placements:
             number += 1
+        elif not widen(filler):
+            return
+
+
+cdef inline bint widen(Filler* filler) noexcept nogil:
+    """After a counter has overflowed. False if they are at their widest."""
+    if filler.counters.width < filler.widest:
+        filler.counters.width *= 2
+        return True
+    filler.overflowed = True
+    return False
 
 
 cdef inline uint64_t search(
-    Filler* filler, Colour* colour, const Slot* slots, int size, int number
+    Filler* filler, Colour* colour, const Slot* slots, int size, int number, bint reads
 ) noexcept nogil:
-    """Count the placements of some slots into the counters, and return how many there were."""
+    """Count the placements of some slots into the counters, and return how many there were.
+
+    If it `reads`, each placement counts for the counter of the other columns, and changes none.
+    """
     cdef int start = colour.first_root[min(number, colour.kept)]
     cdef Roots roots = Roots(&colour.rising[start], &colour.falling[start], &colour.tags[start], 0)
     cdef int slot, admitted, count, room = filler.most_roots - start
     cdef bint listed = number < colour.kept, whole = True
     cdef uint64_t placements = 0
+    cdef uint16_t others = (1 << filler.inner.columns - 1) - 1
+    cdef const uint16_t* numbers = filler.inner.levels[0].fields
     if listed:
         roots.size = colour.first_root[number + 1] - start
     else:
         for slot in range(size):
-            add_outer_set(
-                &filler.outer, &roots, slots[slot].outer_set,
-                slot | (1 << slots[slot].boards - 1) - 1 << SLOT_BITS,
-            )
+            if slots[slot].boards:
+                add_outer_set(
+                    &filler.outer, &roots, slots[slot].outer_set,
+                    slot | (1 << slots[slot].boards - 1) - 1 << SLOT_BITS,
+                )
     while True:
         listed = listed or place_outer_rows(&filler.outer, &roots, room, filler.stop)
         admitted = 0
@@ -204,8 +218,11 @@ cdef inline uint64_t search(
             count = place_inner_rows(&filler.inner, &roots, &admitted, filler.stop)
             if count == 0:
                 break
-            placements += count
-            add_placements(&filler.counters, filler.inner.levels[0].fields, count)
+            if reads:
+                placements += read_counters(&filler.counters, numbers, count, others)
+            else:
+                placements += count
+                add_placements(&filler.counters, numbers, count)
         if listed:
             break
         roots.size, whole = 0, False
@@ -234,5 +251,6 @@ cdef inline uint64_t collect(
                     slots[slot].cells,
                 )
         used = 1 << filler.inner.columns + slots[slot].boards - 2 + forked
-        total += take_sum(&filler.counters, first, used, placements)
+        total += sum_of(&filler.counters, first, used, placements)
+        clear_counters(&filler.counters, first, used)
     return total
