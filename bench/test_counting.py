@@ -54,10 +54,10 @@ def test_18_by_colours_against_the_join_both_portable(compare):
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_20_with_constraints_against_the_join_sampled(compare, puzzle):
     def side(method):
-        options = {"method": method, "time_limit": 1.5, "workers": 1, **PUZZLES[puzzle]}
+        options = {"method": method, "time_limit": 5, "workers": 1, **PUZZLES[puzzle]}
         return lambda: queens.estimate(20, **options).cpu_seconds
 
-    compare(side("colours"), side("join"), rounds=2)
+    compare(side("colours"), side("join"), rounds=3)
 
 
 def test_a_count_of_18_against_its_square_counts(compare):

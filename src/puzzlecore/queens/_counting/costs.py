@@ -24,14 +24,14 @@ SAMPLED_BOARDS = 16  # Of the colour split.
 
 # Nanoseconds for each kind of work that a method's function lists, fitted to timed boards.
 _WITH_VECTORS = {
-    "backtrack": [4e3, 1.3],
-    "join": [1.4e5, 65, 39, 0.13],
-    "colours": [3.6e6, 140, 0.15, 0.45, 0.75],
+    "backtrack": [4e3, 1.5],
+    "join": [1.1e5, 220, 21, 0.16],
+    "colours": [1.7e7, 110, 0.13, 0.12, 0.86],
 }
 _PORTABLE = {
-    "backtrack": [4e3, 5.4],
-    "join": [1.4e5, 110, 78, 0.55],
-    "colours": [4.4e6, 290, 1.4, 0.41, 6.1],
+    "backtrack": [4e3, 7.0],
+    "join": [1.2e5, 240, 51, 0.75],
+    "colours": [1.2e7, 190, 0.61, 0.23, 5.7],
 }
 
 
