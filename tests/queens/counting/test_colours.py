@@ -166,9 +166,22 @@ def test_rows_of_one_colour_cost_only_their_own_labels():
     assert units.count(range(2), bytearray(1)) > 0
 
 
-@pytest.mark.parametrize("n", [14, 15])
+def test_a_halved_unit_is_its_first_windows_and_its_last(simd):
+    plan, size, never = open_plan(12), math.comb(12, 6), bytearray(1)
+    plain, halved = counter_of(plan), counter_of(plan, halved=True)
+    halves = [halved.count(range(unit, unit + 1), 2 * size, never) for unit in range(2 * size)]
+    assert sum(halves) == 3 * COUNTS[12]
+    assert halves == [
+        plain.count(range(unit, unit + 1), size, never, windows)
+        for unit in range(size)
+        for windows in (range(6), range(6, 12))
+    ]
+
+
+@pytest.mark.parametrize("n", [14, 15, 16])
 def test_the_pieces_of_an_estimate_make_up_the_whole(monkeypatch, n):
     monkeypatch.setattr("puzzlecore.queens._counting.colours.units.PARTED_N", 14)
+    monkeypatch.setattr("puzzlecore.queens._counting.colours.units.HALVED_N", 16)
     units = ColourUnits(allowed_columns(n, [], []), symmetric=True)
     found = sum(units.count_piece(piece, bytearray(1)) for piece in range(units.pieces))
     assert found == COUNTS[n] * (1 if n % 2 else 3)

@@ -133,7 +133,8 @@ def assert_a_piece_matches_plain_tables(n, seed, window_count, most_sets=32):
             white_sets = [flip ^ outer_set for outer_set in outer_sets]
             expected += weight * colours.weighted(n, windows[window], white_sets, products)
         unit = sum(math.comb(row, at + 1) for at, row in enumerate(rows)) * units.parts + part
-        found = counter.count(range(unit, unit + 1), units.size, bytearray(1), piece)
+        own = range(unit << units.halved, unit + 1 << units.halved)
+        found = counter.count(own, units.size, bytearray(1), piece)
         assert found == expected * (1 if n % 2 else 3)
         if found:
             return

@@ -2,7 +2,13 @@ from puzzlecore.queens._counting.colours.plan import Plan
 
 class Counter:
     def __init__(
-        self, plan: Plan, parts: int, narrowest: int = ..., widest: int = ..., most_roots: int = ...
+        self,
+        plan: Plan,
+        parts: int,
+        halved: bool = ...,
+        narrowest: int = ...,
+        widest: int = ...,
+        most_roots: int = ...,
     ) -> None: ...
     def count(
         self, units: range, size: int, stop: bytearray, windows: range = ..., total: int = 0

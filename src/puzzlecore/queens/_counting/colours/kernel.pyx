@@ -103,6 +103,7 @@ cdef inline uint64_t dot(const uint32_t* white, const uint32_t* black, int cells
 cdef class Counter:
     """One worker's memory. Unit `rank * parts + part` is those labels, with those chains.
 
+    If units are `halved`, each of those is two: its first n / 2 windows, and the others.
     Tests limit the counters' bytes and the kept roots, to take small boards the way of large ones.
     """
 
@@ -112,17 +113,20 @@ cdef class Counter:
     cdef const uint16_t[::1] keys, cells
     cdef const int[::1] first_cell, first_chain, chains, boards
     cdef int n, parts, full_weight, products, first_window, last_window
-    cdef bint symmetric, weighs_squares
+    cdef bint symmetric, halved, weighs_squares
     cdef const uint32_t* whites  # The cells of the present window.
     cdef const uint32_t* blacks
     cdef uint64_t total_low, total_high
 
-    def __cinit__(self, plan, int parts, int narrowest=1, int widest=4, int most_roots=MOST_ROOTS):
+    def __cinit__(
+        self, plan, int parts, bint halved=False, int narrowest=1, int widest=4,
+        int most_roots=MOST_ROOTS,
+    ):
         self.memory = calloc(1, sizeof(Room) + CACHE_LINE)
         if not self.memory:
             raise MemoryError("no memory for the tables of the colour split")
         self.room = <Room*>((<size_t>self.memory | CACHE_LINE - 1) + 1)
-        self.n, self.parts = plan.n, parts
+        self.n, self.parts, self.halved = plan.n, parts, halved
         self.symmetric, self.full_weight = plan.symmetric, plan.full_weight
         self.keys, self.cells, self.first_cell = plan.keys, plan.cells, plan.first_cell
         self.chains, self.first_chain, self.boards = plan.chains, plan.first_chain, plan.boards
@@ -199,12 +203,19 @@ cdef class Counter:
 
     cdef run(self, units, uint64_t size, bytearray stop, windows, total):
         cdef uint64_t unit = units.start % size, step = units.step % size, to_go = len(units)
+        cdef uint64_t whole
+        cdef int first = windows.start, last = windows.stop - 1, middle = self.n // 2
         self.room.filler.stop = stop
-        self.first_window, self.last_window = windows.start, windows.stop - 1
         self.total_high, self.total_low = divmod(total, <object>1 << 64)
         with nogil:
             while to_go and not stop_requested(self.room.filler.stop):
-                self.count_unit(labels_at(&self.labelling, unit // self.parts), unit % self.parts)
+                self.first_window, self.last_window = first, last
+                if self.halved and unit % 2:
+                    self.first_window = max(first, middle)
+                elif self.halved:
+                    self.last_window = min(last, middle - 1)
+                whole = unit >> self.halved
+                self.count_unit(labels_at(&self.labelling, whole // self.parts), whole % self.parts)
                 unit, to_go = (unit + step) % size, to_go - 1
         self.raise_if_overflowed()
         return <object>self.total_high << 64 | self.total_low

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from puzzlecore.queens._counting.colours.kernel import Counter
 
 PARTED_N = 24  # From here, the chains of one string of labels are shared among several units.
+HALVED_N = 32  # Here one chain is still too long, and its windows are shared between two.
 PIECE_WINDOWS = 4  # From PARTED_N, an estimate draws this many windows of an even board's unit.
 WORKER_BYTES = 32 << 20
 
@@ -28,10 +29,13 @@ class ColourUnits(Units):
         self.parts = 1 if n < PARTED_N else 1 << (n + 1) // 2 - 7
         forced, free = forced_and_free_rows(self._allowed)
         ones = n // 2 - forced.bit_count()
-        self.size = math.comb(free.bit_count(), ones) * self.parts if ones >= 0 else 0
+        self.halved = symmetric and n == HALVED_N
+        labels = math.comb(free.bit_count(), ones) if ones >= 0 else 0
+        self.size = labels * self.parts << self.halved
         self._stride = golden_stride(self.size)
         # About so many units hold one that has work to do.
         self._block = (8 if n % 2 else 2 * n) * (1 if self.parts == 1 else 4) if symmetric else 1
+        self._block <<= self.halved
         # What a call has done is lost when it is stopped, so a call of large units is kept short.
         self.units_a_call = self._block * 2 ** max(0, min(21 - n, 4)) if n < PARTED_N else 8
         sliced = symmetric and n % 2 == 0 and n >= PARTED_N
@@ -48,7 +52,7 @@ class ColourUnits(Units):
 
     def new_counter(self) -> "Counter":
         counter: Counter = kernel("queens._counting.colours.kernel").Counter(
-            self.plan(), self.parts
+            self.plan(), self.parts, self.halved
         )
         return counter
 
@@ -84,7 +88,7 @@ class ColourUnits(Units):
     def time_against_pieces(self) -> float:
         # Each slide fills one colour's tables, and each start fills one more.
         n = len(self._allowed)
-        return (n + 1) / (n + self._slices)
+        return (n + 1 + self.halved) / (n + self._slices)
 
     def prepare(self) -> None:
         self._counters.use(lambda counter: None)
