@@ -16,6 +16,7 @@ import pytest
 from helpers import COMMAND
 
 import puzzlecore
+from puzzlecore import runs
 from puzzlecore._cli import build_parser
 
 ROOT = Path(__file__).parents[1]
@@ -66,6 +67,16 @@ def test_console_examples_run(page, tmp_path):
             encoding="utf-8",
         )
         assert doctest.OutputChecker().check_output(expected, result.stdout, FLAGS), result
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+def test_the_slurm_script_runs_its_shard(tmp_path):
+    (script,) = (text for text in blocks(ROOT / "docs" / "long-runs.md", "sh") if "SBATCH" in text)
+    script = script.replace("puzzlecore", shlex.join(COMMAND)).replace("count 26", "count 14")
+    task = {**os.environ, "SLURM_ARRAY_TASK_ID": "7"}
+    subprocess.run(script, shell=True, cwd=tmp_path, env=task, check=True)
+    status = runs.status(tmp_path / "q26-7.ckpt")
+    assert (status.complete, status.shard) == (True, (7, 100))
 
 
 @each_page
