@@ -66,7 +66,8 @@ def test_console_examples_run(page, tmp_path):
             stderr=subprocess.STDOUT,
             encoding="utf-8",
         )
-        assert doctest.OutputChecker().check_output(expected, result.stdout, FLAGS), result
+        printed = re.sub(r"(?m)^after \d.*\n", "", result.stdout)  # A slow machine logs progress.
+        assert doctest.OutputChecker().check_output(expected, printed, FLAGS), result
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")

@@ -62,7 +62,7 @@ cdef inline void end_at(Inner* inner, int to_go, const uint16_t* end) noexcept n
 
 cdef inline void set_attacks(Inner* inner) noexcept nogil:
     # Columns that never lie on one board exclude each other too.
-    cdef uint16_t far_up = 0xFFFF << inner.columns, far_down = (1 << 17 - inner.columns) - 2
+    cdef uint16_t far_up = 0xFFFFU << inner.columns, far_down = (1 << 17 - inner.columns) - 2
     cdef int row, later, distance
     cdef Attack* attack
     for row in range(1 + inner.forked, inner.rows.size):
