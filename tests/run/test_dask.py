@@ -18,6 +18,7 @@ from puzzlecore import alphabet, queens, runs
 from puzzlecore._cli import main
 from puzzlecore._run import Options, cluster, loop, remote, run
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -104,7 +105,9 @@ def test_a_worker_may_be_wrong_or_die(client, tmp_path, capsys):
 
         in_it("import sys; sys.modules['puzzlecore._run.remote'] = sys.real")
         options = Options(executor=client.get_executor(), progress=lambda n, _: n and worker.kill())
-        assert run(Naps(200), options).tally == 200
+        # Dask may call the dead worker for this long, and its default would pass for a stall.
+        with dask.config.set({"distributed.comm.timeouts.connect": "2s"}):
+            assert run(Naps(200), options).tally == 200
         assert worker.wait() != 0
 
 
@@ -120,18 +123,37 @@ def test_an_adaptive_cluster_grows_from_nothing():
             run(Naps(None), Options(executor=client.get_executor(), progress=stop_when_grown))
 
 
+def run_until_warned(client, monkeypatch, on_warning):
+    """`on_warning` gets each message, and says whether it is the awaited one."""
+
+    def raise_the_right_one(message, stacklevel):
+        if on_warning(message):
+            raise LookupError
+
+    monkeypatch.setattr(loop, "STALL_SECONDS", 0.3)
+    monkeypatch.setattr(loop, "STALL_BATCHES", 0)
+    monkeypatch.setattr(loop, "warnings", type("", (), {"warn": raise_the_right_one}))
+    with pytest.raises(LookupError):
+        run(Naps(None, seconds=1), Options(executor=client.get_executor()))
+
+
 @pytest.mark.parametrize(
     ("workers", "cause"), [(0, "the scheduler has none"), (1, "paused for lack of memory")]
 )
 def test_a_stalled_run_says_what_it_waits_for(monkeypatch, workers, cause):
-    def raise_the_right_one(message, stacklevel):
-        if cause in message:
-            raise LookupError
+    with local_cluster(workers, memory_limit="1MB") as client:
+        run_until_warned(client, monkeypatch, lambda message: cause in message)
 
-    monkeypatch.setattr(loop, "STALL_SECONDS", 0.5)
-    monkeypatch.setattr(loop, "warnings", type("", (), {"warn": raise_the_right_one}))
-    with local_cluster(workers, memory_limit="1MB") as client, pytest.raises(LookupError):
-        run(Naps(None), Options(executor=client.get_executor()))
+
+def test_a_stalled_run_names_a_worker_that_has_left(monkeypatch):
+    def remove_one(message):
+        if "2 Dask workers" in message:
+            client.sync(client.cluster.scheduler.remove_worker, leaving, stimulus_id="test")
+        return f"give up on 1 Dask worker ({leaving}) that left" in message
+
+    with local_cluster(2) as client:
+        leaving, _ = client.nthreads()
+        run_until_warned(client, monkeypatch, remove_one)
 
 
 @posix_only

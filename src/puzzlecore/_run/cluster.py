@@ -27,6 +27,8 @@ RECOUNT_SECONDS = 2.0  # Between looks at the size of a cluster, which may grow 
 BATCHES_A_THREAD = 5
 SHORTEST_TURN_SECONDS = 0.2
 WORKERS_NAMED = 3
+# A fetch that begins just as a worker dies is retried for Dask's connect timeout, 30 s by default.
+RETRY_SECONDS = 40.0
 
 
 @contextmanager
@@ -134,6 +136,7 @@ class DaskWorkers(PoolWorkers):
         self._shared_parcel = self._client.submit(bytes, self._parcel, pure=False)
         self._threads: dict[str, int] = {}
         self._paused: list[str] = []
+        self._departures: dict[str, float] = {}
         self._answered = self._received = time.monotonic()
         self._closed = threading.Event()
         threading.Thread(target=self._watch, name="puzzlecore dask", daemon=True).start()
@@ -142,13 +145,19 @@ class DaskWorkers(PoolWorkers):
         client = self._client
         while not self._closed.is_set():
             with suppress(Exception):  # It shows as a scheduler that does not answer.
-                self._threads = client.nthreads()
+                self._note_workers(client.nthreads())
                 paused = []
                 if time.monotonic() - self._received > self.turn_seconds:  # It is a long answer.
                     workers = client.sync(client.scheduler.identity)["workers"]
                     paused = [name for name in workers if workers[name]["status"] == "paused"]
                 self._paused, self._answered = paused, time.monotonic()
             self._closed.wait(RECOUNT_SECONDS)
+
+    def _note_workers(self, threads: dict[str, int]) -> None:
+        now = time.monotonic()
+        departures = self._departures | dict.fromkeys(self._threads.keys() - threads.keys(), now)
+        self._departures = {name: at for name, at in departures.items() if now - at < RETRY_SECONDS}
+        self._threads = threads
 
     def _check_connection(self) -> None:
         if self._client.status != "running":
@@ -194,7 +203,10 @@ class DaskWorkers(PoolWorkers):
             return "a Dask worker, since the scheduler has none"
         if self._paused:
             return f"{_named(self._paused)}, paused for lack of memory; raise --memory-limit"
-        return f"{_named(list(self._threads))}, busy with other work or with a long unit"
+        busy = f"{_named(list(self._threads))}, busy with other work or with a long unit"
+        if departed := list(self._departures):
+            return f"Dask to give up on {_named(departed)} that left, or for {busy}"
+        return busy
 
     def close(self) -> None:
         self._closed.set()
