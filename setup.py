@@ -14,11 +14,11 @@ VECTOR_KERNELS = [
     "puzzlecore.queens._counting.join.kernel",
     "puzzlecore.queens._search.restarts",
     "puzzlecore.queens._search.waves",
-    "puzzlecore.alphabet._annealing.classic",
-    "puzzlecore.alphabet._annealing.matrix",
-    "puzzlecore.alphabet._annealing.reinsert",
-    "puzzlecore.alphabet._proof.search32",
-    "puzzlecore.alphabet._proof.search64",
+    "puzzlecore._ordering.annealing.classic",
+    "puzzlecore._ordering.annealing.matrix",
+    "puzzlecore._ordering.annealing.reinsert",
+    "puzzlecore._ordering.proof.search32",
+    "puzzlecore._ordering.proof.search64",
 ]
 
 # Cython's support for memoryviews, built once: a copy in each kernel would double the build's time.

@@ -3,7 +3,7 @@
 import pytest
 from timing import timed
 
-from puzzlecore._cli.races import races
+from puzzlecore._bench.races import races
 from puzzlecore.reference import colours, counting
 
 

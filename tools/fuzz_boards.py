@@ -13,9 +13,9 @@ from collections.abc import Callable
 import atheris
 
 with atheris.instrument_imports(include=["puzzlecore._cli"]):
-    from puzzlecore._cli.board_reading import read_boards
-    from puzzlecore._cli.puzzle_reading import read_puzzle
     from puzzlecore.queens import Board
+    from puzzlecore.queens._files.board_reading import read_boards
+    from puzzlecore.queens._files.puzzle_reading import read_puzzle
 
 # The reader decides with regular expressions, which the fuzzer cannot see into. So most inputs
 # are spelt with these pieces, a byte for each.

@@ -19,13 +19,13 @@ import atheris
 
 with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore.runs"]):
     from puzzlecore import CheckpointError
-    from puzzlecore._cli.merge import merge
-    from puzzlecore._cli.status import status
-    from puzzlecore._run import Options, checkpoint, record
+    from puzzlecore._cli.runs.runs_merge import merge
+    from puzzlecore._cli.runs.runs_status import status
+    from puzzlecore._ordering.proof.job import ProveJob
+    from puzzlecore._run import RunOptions, checkpoint, record
     from puzzlecore.alphabet import Words
     from puzzlecore.alphabet._anneal import Request, plan_anneal
     from puzzlecore.alphabet._keep import rules_of
-    from puzzlecore.alphabet._proof.job import ProveJob
     from puzzlecore.queens._counting.job import CountJob
     from puzzlecore.queens._counting.question import Question
 
@@ -34,7 +34,7 @@ WORDS = Words.read(FIXTURES / "words.txt")
 REQUEST = Request("reinsert", 6, 60_000, rng=1)
 JOBS = {
     "1-count-even": CountJob(Question(16, [], []), "join"),
-    "1-anneal": plan_anneal(WORDS, REQUEST, Options())[1],
+    "1-anneal": plan_anneal(WORDS, REQUEST, RunOptions())[1],
     "1-prove": ProveJob(rules_of(WORDS), all_orders=True),
 }
 VALUES = [None, True, False, -1, 0, 1, 2, 5, 1.5, float("nan"), 10**30, 10**400, "", "zz", "00"]
@@ -82,7 +82,7 @@ def read(raw):
             merge(args)
     with (
         contextlib.suppress(CheckpointError),
-        checkpoint.Checkpoint(str(PATH), JOBS[name], Options().shard) as file,
+        checkpoint.Checkpoint(str(PATH), JOBS[name], RunOptions().shard) as file,
     ):
         file.resume().standing(0)
 

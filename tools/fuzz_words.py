@@ -18,8 +18,8 @@ import numpy  # noqa: F401
 with atheris.instrument_imports(include=["puzzlecore"]):
     from puzzlecore import WordFileError
     from puzzlecore.alphabet import Words, _files
-    from puzzlecore.alphabet._collect import Rules
     from puzzlecore.alphabet._files.options import Options
+    from puzzlecore.alphabet._lists.collect import Rules
 
 SUFFIXES = [".txt", ".csv", ".tsv", ".json", ".jsonl", ".dic", ".js", ".py", ".csv.gz"]
 ENCODINGS = [None] * 9 + ["utf-8", "utf-16", "utf-32-be", "utf-7", "cp1251", "gbk", "iso2022_jp"]

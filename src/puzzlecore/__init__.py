@@ -1,6 +1,6 @@
 """Fast, exact search for two puzzles: `puzzlecore.queens` and `puzzlecore.alphabet`."""
 
-from puzzlecore._errors import CheckpointError, WordFileError
+from puzzlecore._errors import CheckpointError, Interrupted, WordFileError
 
-__all__ = ["CheckpointError", "WordFileError", "__version__"]
+__all__ = ["CheckpointError", "Interrupted", "WordFileError", "__version__"]
 __version__ = "0.1.0"

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from puzzlecore._arguments import counted, quoted
+from puzzlecore._ordering.annealing.schedule import steps_before
 from puzzlecore.alphabet._anneal import Annealed
-from puzzlecore.alphabet._annealing.schedule import steps_before
 from puzzlecore.alphabet._profile import Profile
 from puzzlecore.alphabet._words import Words, as_words
 

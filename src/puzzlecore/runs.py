@@ -43,13 +43,13 @@ _KINDS = [
     _Kind(
         "anneal",
         ("memetic-1", "reinsert-1", "classic-1"),
-        job="puzzlecore.alphabet._annealing.restarts:AnnealJob",
+        job="puzzlecore._ordering.annealing.restarts:AnnealJob",
         result="puzzlecore.alphabet._anneal:annealed",
     ),
     _Kind(
         "prove",
         ("insertion-1",),
-        job="puzzlecore.alphabet._proof.job:ProveJob",
+        job="puzzlecore._ordering.proof.job:ProveJob",
         result="puzzlecore.alphabet._prove:proof_of",
     ),
 ]

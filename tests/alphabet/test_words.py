@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from puzzlecore import WordFileError
 from puzzlecore.alphabet import Words
-from puzzlecore.alphabet._scale import Scale
-from puzzlecore.alphabet._spelling import normalised
+from puzzlecore.alphabet._lists.scale import Scale
+from puzzlecore.alphabet._lists.spelling import normalised
 from puzzlecore.reference import words as plain
 
 A_TO_Z = string.ascii_uppercase

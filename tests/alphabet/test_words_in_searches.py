@@ -63,7 +63,7 @@ def test_the_command_that_began_such_a_checkpoint_finishes_it(tmp_path):
 
 
 def test_the_first_spelling_has_the_words_of_the_batches_before_any_final(monkeypatch):
-    monkeypatch.setattr("puzzlecore.alphabet._collect.BATCH_SIZE", 2)
+    monkeypatch.setattr("puzzlecore.alphabet._lists.collect.BATCH_SIZE", 2)
     words = Words({"ba": 1, "Ba": 2, "מים": 4, "b\xada": 8, "c": 16})
     first = Words._of(words._list.as_first_spelled)
     assert (list(words), words.score("bac")) == (["ba", "c"], 27)

@@ -4,7 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from puzzlecore import _simd
-from puzzlecore._cli import bench, main, races
+from puzzlecore._bench import races
+from puzzlecore._cli import bench, main
 
 # Each takes seconds in plain Python.
 SLOW = ("count 13 by", "count 14", "find the best", "400 steps", "count the")

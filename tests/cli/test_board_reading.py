@@ -7,10 +7,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from puzzlecore._cli import board_reading, board_text
-from puzzlecore._cli.board_reading import read_boards
 from puzzlecore.queens import Board
 from puzzlecore.queens._drawing import Marks, coloured_grid, grid
+from puzzlecore.queens._files import board_reading, board_text
+from puzzlecore.queens._files.board_reading import read_boards
 
 FILES = Path(__file__).parent / "board-files"
 CASES = json.loads((FILES / "cases.json").read_text())

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzlecore._cli.puzzle_reading import read_puzzle
+from puzzlecore.queens._files.puzzle_reading import read_puzzle
 
 CLEAN = "..Q.\nx...\n....\n...x\n"
 

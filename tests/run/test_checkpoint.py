@@ -10,7 +10,7 @@ from helpers import COUNTS
 from toy_jobs import Naps
 
 from puzzlecore import CheckpointError, alphabet, queens, runs
-from puzzlecore._run import Options, checkpoint, record, run
+from puzzlecore._run import RunOptions, checkpoint, record, run
 from puzzlecore._run.ledger import Ledger, Piece
 from puzzlecore._run.options import Shard
 from puzzlecore.queens._counting.job import CountJob
@@ -197,24 +197,24 @@ def test_a_deleted_folder_is_not_said_to_hold_a_checkpoint(tmp_path):
         shutil.rmtree(folder, ignore_errors=True)
 
     with pytest.warns(UserWarning, match="the file is gone"):
-        run(Naps(2), Options(checkpoint=str(folder / "run"), progress=delete))
+        run(Naps(2), RunOptions(checkpoint=str(folder / "run"), progress=delete))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes")
 @pytest.mark.parametrize("mode", [0o600, 0o664, 0o444])
 def test_a_save_keeps_the_mode(path, mode):
-    run(Naps(2), Options(checkpoint=str(path), time_limit=0))
+    run(Naps(2), RunOptions(checkpoint=str(path), time_limit=0))
     path.chmod(mode)
-    assert run(Naps(2), Options(checkpoint=str(path))).complete
+    assert run(Naps(2), RunOptions(checkpoint=str(path))).complete
     assert stat.S_IMODE(path.stat().st_mode) == mode
 
 
 def test_set_up_waits_for_a_usable_checkpoint_and_is_spared_by_a_finished_one(path):
     calls = []
     for _ in range(2):
-        run(Naps(1), Options(checkpoint=str(path)), lambda: calls.append(path.exists()))
+        run(Naps(1), RunOptions(checkpoint=str(path)), lambda: calls.append(path.exists()))
     with pytest.raises(CheckpointError):
-        run(Naps(2), Options(checkpoint=str(path)), lambda: calls.append("too soon"))
+        run(Naps(2), RunOptions(checkpoint=str(path)), lambda: calls.append("too soon"))
     assert calls == [True]
 
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from puzzlecore._run import Options, workers
+from puzzlecore._run import RunOptions, workers
 from puzzlecore._run.cpus import default_workers, usable_cpus
 
 GB = 10**9
@@ -64,5 +64,5 @@ def test_a_job_that_needs_all_memory_gets_one_thread_unless_more_are_asked_for()
     class Hungry:
         worker_bytes = 10**18
 
-    assert workers.Threads(Hungry(), Options()).slots() == 1
-    assert workers.Threads(Hungry(), Options(workers=2)).slots() == min(2, usable_cpus())
+    assert workers.Threads(Hungry(), RunOptions()).slots() == 1
+    assert workers.Threads(Hungry(), RunOptions(workers=2)).slots() == min(2, usable_cpus())

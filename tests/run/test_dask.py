@@ -16,7 +16,7 @@ from toy_jobs import Naps
 
 from puzzlecore import alphabet, queens, runs
 from puzzlecore._cli import main
-from puzzlecore._run import Options, cluster, loop, remote, run
+from puzzlecore._run import RunOptions, cluster, loop, remote, run
 
 dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
@@ -95,16 +95,18 @@ def test_a_worker_may_be_wrong_or_die(client, tmp_path, capsys):
         assert main(["queens", "count", "12", "--dask", address]) == 2
         assert "puzzlecore 0.0.1" in capsys.readouterr().err
         with pytest.raises(ConnectionError, match=r"puzzlecore 0\.0\.1"):
-            run(Naps(None), Options(executor=client.get_executor()))
+            run(Naps(None), RunOptions(executor=client.get_executor()))
 
         in_it("import puzzlecore as p; p.__version__ = p.real")
         in_it("import sys; sys.real = sys.modules['puzzlecore._run.remote']")
         in_it("import sys; sys.modules['puzzlecore._run.remote'] = None")
         with pytest.raises(ConnectionError, match=f"{new[0]} has no puzzlecore"):
-            run(Naps(None), Options(executor=client.get_executor()))
+            run(Naps(None), RunOptions(executor=client.get_executor()))
 
         in_it("import sys; sys.modules['puzzlecore._run.remote'] = sys.real")
-        options = Options(executor=client.get_executor(), progress=lambda n, _: n and worker.kill())
+        options = RunOptions(
+            executor=client.get_executor(), progress=lambda n, _: n and worker.kill()
+        )
         # Dask may call the dead worker for this long, and its default would pass for a stall.
         with dask.config.set({"distributed.comm.timeouts.connect": "2s"}):
             assert run(Naps(200), options).tally == 200
@@ -120,7 +122,7 @@ def test_an_adaptive_cluster_grows_from_nothing():
         # Dask's 5 s, scaled as our turn is.
         client.cluster.adapt(minimum=0, maximum=3, interval="100ms", target_duration="250ms")
         with pytest.raises(LookupError):
-            run(Naps(None), Options(executor=client.get_executor(), progress=stop_when_grown))
+            run(Naps(None), RunOptions(executor=client.get_executor(), progress=stop_when_grown))
 
 
 def run_until_warned(client, monkeypatch, on_warning):
@@ -134,7 +136,7 @@ def run_until_warned(client, monkeypatch, on_warning):
     monkeypatch.setattr(loop, "STALL_BATCHES", 0)
     monkeypatch.setattr(loop, "warnings", type("", (), {"warn": raise_the_right_one}))
     with pytest.raises(LookupError):
-        run(Naps(None, seconds=1), Options(executor=client.get_executor()))
+        run(Naps(None, seconds=1), RunOptions(executor=client.get_executor()))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from helpers import wait_until
 from toy_jobs import Naps
 
 from puzzlecore import CheckpointError, queens, runs
-from puzzlecore._run import Options, lock, run
+from puzzlecore._run import RunOptions, lock, run
 
 fcntl = pytest.importorskip("fcntl")
 
@@ -110,13 +110,13 @@ def test_a_child_that_outlives_a_killed_run_does_not_hold_its_lock(path):
 
     if (child := os.fork()) == 0:
         try:
-            run(Naps(1), Options(checkpoint=str(path), progress=fork_and_die))
+            run(Naps(1), RunOptions(checkpoint=str(path), progress=fork_and_die))
         finally:
             os._exit(1)
     try:
         assert os.waitpid(child, 0)[1] == signal.SIGKILL
         wait_until(ready.exists)
-        assert run(Naps(1), Options(checkpoint=str(path))).complete
+        assert run(Naps(1), RunOptions(checkpoint=str(path))).complete
     finally:
         os.close(reader)
         os.close(writer)

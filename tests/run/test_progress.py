@@ -5,7 +5,7 @@ import sys
 import pytest
 from toy_jobs import Naps
 
-from puzzlecore._run import Options, progress, run
+from puzzlecore._run import RunOptions, progress, run
 from puzzlecore._run.job import Summary
 from puzzlecore._run.progress import Display, Pace, duration, percent, units_done
 
@@ -44,7 +44,7 @@ def test_the_bar_shows_the_best_score_and_the_bound(monkeypatch):
     monkeypatch.setattr(progress, "BAR_DELAY_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
     monkeypatch.setenv("TERM", "xterm")
-    run(Naps(5), Options(progress=True))
+    run(Naps(5), RunOptions(progress=True))
     assert re.search("left, best score 5, bound 1,000,000", terminal.getvalue())
 
 
@@ -59,4 +59,4 @@ def test_a_broken_standard_error_ends_no_job(monkeypatch, stream_type):
     monkeypatch.setattr(progress, "BAR_DELAY_SECONDS", 0)
     monkeypatch.setattr(progress, "FIRST_LINE_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", stream)
-    assert run(Naps(3), Options(progress=True)).tally == 3
+    assert run(Naps(3), RunOptions(progress=True)).tally == 3

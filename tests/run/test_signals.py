@@ -6,7 +6,7 @@ import time
 import pytest
 from toy_jobs import Naps
 
-from puzzlecore._run import Interrupted, Options, checkpoint, run, run_interruptibly
+from puzzlecore._run import RunOptions, RunStopped, checkpoint, run, run_interruptibly
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -35,8 +35,8 @@ def test_more_ctrl_c_does_not_cut_the_last_save_short(tmp_path, monkeypatch):
         write(*arguments)
 
     monkeypatch.setattr(checkpoint, "write_whole", slow_and_pestered)
-    options = Options(checkpoint=str(path), progress=send_once_begun(signal.SIGINT))
-    with pytest.raises(Interrupted) as caught:
+    options = RunOptions(checkpoint=str(path), progress=send_once_begun(signal.SIGINT))
+    with pytest.raises(RunStopped) as caught:
         run_interruptibly(Naps(10**6), options)
     assert caught.value.saved
     assert checkpoint.read(str(path)).standing(Naps).tally == caught.value.standing.tally > 0
@@ -47,10 +47,10 @@ def test_more_ctrl_c_does_not_cut_the_last_save_short(tmp_path, monkeypatch):
 def test_a_programs_own_handler_still_decides(tmp_path):
     path = str(tmp_path / "run")
     signal.signal(signal.SIGINT, lambda *_: None)
-    assert run(Naps(20), Options(progress=send_once_begun(signal.SIGINT))).complete
+    assert run(Naps(20), RunOptions(progress=send_once_begun(signal.SIGINT))).complete
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(7))
     with pytest.raises(SystemExit, match="7"):
-        run(Naps(10**6), Options(checkpoint=path, progress=send_once_begun(signal.SIGTERM)))
+        run(Naps(10**6), RunOptions(checkpoint=path, progress=send_once_begun(signal.SIGTERM)))
     assert checkpoint.read(path).pieces
 
 
@@ -60,4 +60,4 @@ def test_ctrl_c_ends_a_slow_set_up():
         time.sleep(1000)
 
     with pytest.raises(KeyboardInterrupt):
-        run(Naps(1), Options(), set_up)
+        run(Naps(1), RunOptions(), set_up)

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 
 from puzzlecore import __version__
-from puzzlecore._cli import signals, streams
+from puzzlecore._cli import interrupts, streams
 from puzzlecore._cli.common import (
     BAD_INPUT,
     DONE,
@@ -23,15 +23,15 @@ _GROUPS = {
     "queens": (
         "count, list and solve N-queens boards",
         "queens count 12",
-        ["queens_count", "queens_squares", "queens_boards"],
+        ["queens.queens_count", "queens.queens_squares", "queens.queens_boards"],
     ),
     "alphabet": (
         "find the order of the letters that keeps the most words",
         "alphabet anneal",
-        ["alphabet_anneal", "alphabet_prove", "alphabet_words"],
+        ["alphabet.alphabet_anneal", "alphabet.alphabet_prove", "alphabet.alphabet_words"],
     ),
 }
-_TOP_LEVEL = ["status", "merge", "bench", "info"]
+_TOP_LEVEL = ["runs.runs_status", "runs.runs_merge", "bench", "info"]
 
 
 def build_parser(first_word: str = "") -> Parser:
@@ -98,7 +98,7 @@ def _status_of(argv: Sequence[str] | None) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    with signals.handled(is_whole_program=argv is None):
+    with interrupts.handled(is_whole_program=argv is None):
         try:
             with streams.guarded():
                 return _status_of(argv)

@@ -19,7 +19,7 @@ from puzzlecore._cli.common import (
 from puzzlecore._cli.info import machine
 
 if TYPE_CHECKING:
-    from puzzlecore._cli.races import Race
+    from puzzlecore._bench.races import Race
 
 TURN_SECONDS = 0.1  # A quicker call is repeated for this long, and its mean time counts.
 MOST_ROUNDS = 1000
@@ -37,7 +37,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def bench(args: argparse.Namespace) -> int:
-    from puzzlecore._cli.races import races
+    from puzzlecore._bench.races import races
 
     rounds = whole_number("--rounds", args.rounds, 1, MOST_ROUNDS)
     chosen = [race for race in races() if args.only.casefold() in race.work.casefold()]

@@ -2,27 +2,69 @@
 
 import math
 import time
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, cast, overload
 
-from puzzlecore._run.job import Interrupted, Job, Standing, Turn
-from puzzlecore._run.options import Options, SetUp
+from puzzlecore._errors import Interrupted
+from puzzlecore._run.job import Job, RunState, RunStopped, Turn
+from puzzlecore._run.options import RunOptions, SetUp
 
 if TYPE_CHECKING:
     from puzzlecore._run.record import Record
     from puzzlecore._run.status import Status
 
 __all__ = [
-    "Interrupted",
-    "Options",
+    "RunOptions",
+    "RunStopped",
+    "long_job",
     "run",
     "run_interruptibly",
     "run_shard",
+    "run_to_result",
     "stored_parameters",
     "stored_scheme",
 ]
 
 
-def run(job: Job, options: Options, set_up: SetUp | None = None) -> Standing:
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result", covariant=True)
+
+
+class LongJob(Protocol[Arguments, Result]):
+    """A public call that returns its result or, given `shard`, that shard's status."""
+
+    @overload
+    def __call__(self, *args: Any, shard: tuple[int, int], **kwargs: Any) -> "Status": ...
+    @overload
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result: ...
+
+
+def long_job(call: Callable[Arguments, Result]) -> LongJob[Arguments, Result]:
+    """Tell type checkers about `shard`, so that each call's signature is written only once."""
+    return cast("LongJob[Arguments, Result]", call)
+
+
+def run_to_result(job: Job, options: RunOptions, set_up: SetUp | None = None) -> Any:
+    """The end of every public call: the job's result, or a shard's status, or `Interrupted`.
+
+    `set_up` is slow work that must come first. It is called once the checkpoint has proved usable,
+    unless the job is complete already, and it counts toward the time limit.
+    """
+    try:
+        state = run_interruptibly(job, options, set_up)
+    except RunStopped as stop:
+        state, saved = stop.standing, stop.saved
+    else:
+        if not options.is_shard:
+            return job.result(state)
+        from puzzlecore._run.status import status_of
+
+        return status_of(type(job), job.scheme, job.parameters(), job.units, options.shard, state)
+    # Raised outside the handler, so that the private class is not even its context.
+    raise Interrupted(saved, None if options.is_shard else job.result_so_far(state))
+
+
+def run(job: Job, options: RunOptions, set_up: SetUp | None = None) -> RunState:
     """Work on the job until it is complete or time is up.
 
     `set_up` is slow work that must come first. It is called once the checkpoint has proved usable,
@@ -30,13 +72,13 @@ def run(job: Job, options: Options, set_up: SetUp | None = None) -> Standing:
     """
     try:
         return run_interruptibly(job, options, set_up)
-    except Interrupted:
+    except RunStopped:
         pass  # Raised anew below, so that the private class is not even its context.
     raise KeyboardInterrupt
 
 
-def run_interruptibly(job: Job, options: Options, set_up: SetUp | None = None) -> Standing:
-    """As `run`, for a caller who catches `Interrupted` to use what was done before Ctrl-C."""
+def run_interruptibly(job: Job, options: RunOptions, set_up: SetUp | None = None) -> RunState:
+    """As `run`, for a caller who catches `RunStopped` to use what was done before Ctrl-C."""
     if job.quick and _runs_plainly(options):
         return _run_here(job, set_up)
     # Imported here, since threads and checkpoints take longer to import than small jobs to run.
@@ -45,22 +87,22 @@ def run_interruptibly(job: Job, options: Options, set_up: SetUp | None = None) -
     return run_job(job, options, set_up)
 
 
-def _runs_plainly(options: Options) -> bool:
-    return not callable(options.progress) and options == Options(
+def _runs_plainly(options: RunOptions) -> bool:
+    return not callable(options.progress) and options == RunOptions(
         workers=options.workers, progress=options.progress
     )
 
 
-def _run_here(job: Job, set_up: SetUp | None) -> Standing:
+def _run_here(job: Job, set_up: SetUp | None) -> RunState:
     assert job.units is not None
     started = time.monotonic()
     if set_up:
         set_up()
     done, tally, _ = job.work(range(job.units), Turn(bytearray(1), math.inf, job.empty()))
-    return Standing(tally, True, done, {}, time.monotonic() - started, done)
+    return RunState(tally, True, done, {}, time.monotonic() - started, done)
 
 
-def run_shard(job: Job, options: Options, set_up: SetUp | None = None) -> "Status":
+def run_shard(job: Job, options: RunOptions, set_up: SetUp | None = None) -> "Status":
     """As `run`, for a public call that was given `shard`."""
     from puzzlecore._run.status import status_of
 
@@ -68,19 +110,19 @@ def run_shard(job: Job, options: Options, set_up: SetUp | None = None) -> "Statu
     return status_of(type(job), job.scheme, job.parameters(), job.units, options.shard, standing)
 
 
-def stored_parameters(options: Options) -> dict[str, Any]:
+def stored_parameters(options: RunOptions) -> dict[str, Any]:
     """The parameters in the run's checkpoint, if it has one already."""
     record = _stored(options)
     return record.parameters if record else {}
 
 
-def stored_scheme(options: Options) -> str | None:
+def stored_scheme(options: RunOptions) -> str | None:
     """The scheme of the run's checkpoint, if it has one already."""
     record = _stored(options)
     return record.scheme if record else None
 
 
-def _stored(options: Options) -> "Record | None":
+def _stored(options: RunOptions) -> "Record | None":
     if options.checkpoint is None:
         return None
     from puzzlecore._run.checkpoint import read_if_present

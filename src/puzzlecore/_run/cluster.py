@@ -14,7 +14,7 @@ from typing import Any
 import puzzlecore
 from puzzlecore._arguments import counted
 from puzzlecore._run.job import Job, Outcome, Turn
-from puzzlecore._run.options import Options
+from puzzlecore._run.options import RunOptions
 from puzzlecore._run.progress import duration
 from puzzlecore._run.remote import PoolWorkers, WorkerError, explained
 from puzzlecore._run.workers import Reply
@@ -127,7 +127,7 @@ def _task() -> Callable[..., Any]:
 class DaskWorkers(PoolWorkers):
     """Dask copies a task's result to each worker that needs it, and remakes it if all die."""
 
-    def __init__(self, job: Job, options: Options) -> None:
+    def __init__(self, job: Job, options: RunOptions) -> None:
         super().__init__(job, options)
         self._client = getattr(options.executor, "_client")  # noqa: B009
         self._placement = getattr(options.executor, "_kwargs")  # noqa: B009

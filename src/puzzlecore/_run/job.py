@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
     paused: Json = None  # A dict: where the next unit left off, if it was begun and can resume.
 
 
-class Standing(NamedTuple):
+class RunState(NamedTuple):
     """Where a run stands when it ends, for whatever reason."""
 
     tally: Json  # Of all finished units.
@@ -43,15 +43,15 @@ class Summary(NamedTuple):
 
     tally: int | None = None  # The sum so far of a job that adds up,
     divisor: int | None = None  # and what the whole sum is divided by.
-    order: str | None = None  # The best so far of a job that searches,
+    order: Any = None  # The best so far of a job that searches, as its caller spells it,
     score: float | None = None  # its score,
     bound: float | None = None  # and the most that the units of this shard can hold.
 
 
-class Interrupted(KeyboardInterrupt):
+class RunStopped(KeyboardInterrupt):
     """Ctrl-C ended a run, after its workers stopped."""
 
-    def __init__(self, standing: Standing, saved: bool) -> None:
+    def __init__(self, standing: RunState, saved: bool) -> None:
         super().__init__()
         self.standing = standing
         self.saved = saved  # Whether a checkpoint holds all of it.
@@ -89,6 +89,19 @@ class Job(ABC):
     def combine(first: Json, second: Json) -> Json:
         """The tally of two disjoint sets of units. It is associative and commutative."""
 
+    @classmethod
+    def result_of(cls, parameters: dict[str, Json], tally: Json) -> Any:
+        """What the public call returns, from what the checkpoints of a whole job hold."""
+        return tally
+
+    def result(self, state: RunState) -> Any:
+        """What the public call returns for a run that is complete, or whose time is up."""
+        return self.result_of(self.parameters(), state.tally)
+
+    def result_so_far(self, state: RunState) -> Any:
+        """The result of an interrupted run. None if a part of the job says nothing."""
+        return None
+
     def settled(self, tally: Json) -> bool:
         """Whether the units after those in the tally are not needed.
 
@@ -102,16 +115,16 @@ class Job(ABC):
         return
 
     @classmethod
-    def summary(cls, parameters: dict[str, Json], standing: Standing) -> Summary:
+    def summary(cls, parameters: dict[str, Json], standing: RunState) -> Summary:
         """From what a checkpoint holds, and quickly."""
         return Summary()
 
-    def live_summary(self, standing: Standing) -> Summary:
+    def live_summary(self, standing: RunState) -> Summary:
         """For a job that knows more than its checkpoint. Other threads are in `work` meanwhile."""
         return self.summary(self.parameters(), standing)
 
     @classmethod
-    def all_found(cls, parameters: dict[str, Json], standing: Standing) -> Json:
+    def all_found(cls, parameters: dict[str, Json], standing: RunState) -> Json:
         """The tally to merge. A job without end may add what its paused units have found."""
         return standing.tally
 

@@ -11,7 +11,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from puzzlecore._run.job import Job, Json, Outcome, Standing
+from puzzlecore._run.job import Job, Json, Outcome, RunState
 from puzzlecore._run.options import Shard
 
 _ENDLESS = 1 << 62
@@ -32,10 +32,10 @@ def standing_of(
     paused: Iterable[tuple[int, Json]],
     complete: bool,
     seconds: float,
-) -> Standing:
+) -> RunState:
     if complete:  # Pieces after the first lie past the unit that settled the job.
         pieces, paused = pieces[:1], ()
-    return Standing(
+    return RunState(
         tally=reduce(job_type.combine, [piece.tally for piece in pieces], job_type.empty()),
         complete=complete,
         first_open=shard.unit(pieces[0].stop if pieces and pieces[0].start == 0 else 0),
@@ -143,7 +143,7 @@ class Ledger:
         self.pieces[index : index + 2] = [Piece(first.start, second.stop, tally)]
         return True
 
-    def standing(self, seconds: float) -> Standing:
+    def standing(self, seconds: float) -> RunState:
         with self._lock:
             state = list(self.pieces), list(self.paused.items()), self.complete
         return standing_of(type(self._job), self._shard, *state, seconds)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from puzzlecore._errors import CheckpointError
 from puzzlecore._run.dispatch import Dispatcher
-from puzzlecore._run.job import Interrupted, Job, Standing, Summary
+from puzzlecore._run.job import Job, RunState, RunStopped, Summary
 from puzzlecore._run.ledger import Ledger
-from puzzlecore._run.options import Options, SetUp
+from puzzlecore._run.options import RunOptions, SetUp
 from puzzlecore._run.progress import Display, Pace, duration
 from puzzlecore._run.signals import Deferral
 from puzzlecore._run.workers import Threads, Workers
@@ -28,7 +28,7 @@ STALL_BATCHES = 4  # nor for this many times the longest so far.
 SLOW_STOP_SECONDS = 5.0
 
 
-def run_job(job: Job, options: Options, set_up: SetUp | None) -> Standing:
+def run_job(job: Job, options: RunOptions, set_up: SetUp | None) -> RunState:
     if options.executor is not None:
         from puzzlecore._run.remote import start_processes
 
@@ -36,7 +36,7 @@ def run_job(job: Job, options: Options, set_up: SetUp | None) -> Standing:
     return _Run(job, options).run(set_up)
 
 
-def _workers_for(job: Job, options: Options) -> Workers:
+def _workers_for(job: Job, options: RunOptions) -> Workers:
     if options.executor is None:
         return Threads(job, options)
     from puzzlecore._run.remote import PoolWorkers, is_dask
@@ -49,7 +49,7 @@ def _workers_for(job: Job, options: Options) -> Workers:
 
 
 class _Run:
-    def __init__(self, job: Job, options: Options) -> None:
+    def __init__(self, job: Job, options: RunOptions) -> None:
         self._job = job
         self._options = options
         self._ledger = Ledger(job, options.shard)
@@ -65,7 +65,7 @@ class _Run:
         self._told_trouble: str | None = None
         self._told_stall = 0.0
 
-    def run(self, set_up: SetUp | None) -> Standing:
+    def run(self, set_up: SetUp | None) -> RunState:
         try:
             with self._signals, ExitStack() as stack:
                 self._resume(stack)
@@ -77,7 +77,7 @@ class _Run:
         except KeyboardInterrupt:
             self._warn_if_unsaved()
             saved = self._checkpoint is not None and self._checkpoint.trouble is None
-            raise Interrupted(self._standing(), saved) from None
+            raise RunStopped(self._standing(), saved) from None
         trouble = self._checkpoint and self._checkpoint.trouble
         if trouble and self._options.shard.parts > 1:
             raise CheckpointError(trouble)  # The file is a shard's only result.
@@ -86,7 +86,7 @@ class _Run:
             return self._ledger.standing(self._checkpoint.seconds)
         return self._standing()
 
-    def _standing(self) -> Standing:
+    def _standing(self) -> RunState:
         return self._ledger.standing(time.monotonic() - self._origin)
 
     def _resume(self, stack: ExitStack) -> None:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Progress: TypeAlias = bool | Callable[[int, int | None], object]
-OnBest: TypeAlias = Callable[[str, Any], object]
+OnBest: TypeAlias = Callable[[Any, Any], object]
 SetUp: TypeAlias = Callable[[], object]
 Path: TypeAlias = str | os.PathLike[str]
 
@@ -35,7 +35,7 @@ class Shard(NamedTuple):
         return self.part + position * self.parts
 
 
-class Options(NamedTuple):
+class RunOptions(NamedTuple):
     workers: int | None = None
     executor: "Executor | None" = None
     checkpoint: str | None = None
@@ -43,6 +43,7 @@ class Options(NamedTuple):
     time_limit: float | None = None
     shard: Shard = Shard()
     on_best: OnBest | None = None
+    is_shard: bool = False  # The caller named a shard, even 0/1, and so gets a status back.
 
     @classmethod
     def checked(
@@ -55,7 +56,7 @@ class Options(NamedTuple):
         time_limit: float | None = None,
         shard: tuple[int, int] | None = None,
         on_best: OnBest | None = None,
-    ) -> "Options":
+    ) -> "RunOptions":
         if workers is not None:
             workers = whole_number("workers", workers, 1, MAX_WORKERS)
         if executor is not None:
@@ -79,7 +80,8 @@ class Options(NamedTuple):
             if not callable(on_best):
                 raise TypeError(f"on_best must be a callable, not {quoted(on_best)}")
             on_best = _only_rises(on_best)
-        return cls(workers, executor, checkpoint, progress, time_limit, part, on_best)
+        is_shard = shard is not None
+        return cls(workers, executor, checkpoint, progress, time_limit, part, on_best, is_shard)
 
 
 def checked_path(name: str, path: Path) -> str:
@@ -103,7 +105,7 @@ def _only_rises(on_best: OnBest) -> OnBest:
     """One filter for all the runs that a call makes."""
     best = None
 
-    def offer(order: str, score: float) -> None:
+    def offer(order: object, score: float) -> None:
         nonlocal best
         if best is None or score > best:
             best = score

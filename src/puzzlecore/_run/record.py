@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run.job import Job, Json, Standing
+from puzzlecore._run.job import Job, Json, RunState
 from puzzlecore._run.ledger import Piece, standing_of
 from puzzlecore._run.options import MAX_SHARDS, Shard
 
@@ -29,7 +29,7 @@ class Record(NamedTuple):
     pieces: list[Piece]
     paused: list[tuple[int, Json]]
 
-    def standing(self, job_type: type[Job]) -> Standing:
+    def standing(self, job_type: type[Job]) -> RunState:
         """Call it while `making_sense`."""
         for piece in self.pieces:
             _typed(piece.tally, type(job_type.empty()))

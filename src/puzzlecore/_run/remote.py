@@ -13,7 +13,7 @@ from typing import Any
 import puzzlecore
 from puzzlecore._run.cpus import usable_cpus
 from puzzlecore._run.job import Job, Outcome, Turn
-from puzzlecore._run.options import Options
+from puzzlecore._run.options import RunOptions
 from puzzlecore._run.workers import Reply, Workers, timed_work
 
 JOBS_KEPT = 4  # In each worker process. An evicted job is only sent again.
@@ -75,7 +75,7 @@ class PoolWorkers(Workers):
     turn_seconds = 4.0  # Long enough to hide a round trip.
     grace_seconds = 0.3  # The stop flag does not reach them.
 
-    def __init__(self, job: Job, options: Options) -> None:
+    def __init__(self, job: Job, options: RunOptions) -> None:
         assert options.executor is not None
         self._executor = options.executor
         self._wanted_slots = options.workers

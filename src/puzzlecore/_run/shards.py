@@ -12,7 +12,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run.job import Job, Json, Standing
+from puzzlecore._run.job import Job, Json, RunState
 from puzzlecore._run.options import Shard
 from puzzlecore._run.record import Record, making_sense
 from puzzlecore._run.status import Status, status_of
@@ -27,7 +27,7 @@ class Saved(NamedTuple):
     name: str  # Safe to print.
     record: Record
     job_type: type[Job]
-    standing: Standing
+    standing: RunState
 
     @property
     def finished(self) -> bool:
@@ -239,7 +239,7 @@ def _bound(cover: Cover, statuses: Sequence[Status]) -> float | None:
     bound, first = max(bounds), cover.files[0]
     first_open = min(file.standing.first_open for file in cover.files)
     with making_sense(f"{first.name} or another shard"):
-        together = Standing(cover.tally(first.job_type), False, first_open, {}, 0.0, cover.done)
+        together = RunState(cover.tally(first.job_type), False, first_open, {}, 0.0, cover.done)
         joint = first.job_type.summary(first.record.parameters, together).bound
     scores = [status.score for status in statuses if status.score is not None]
     return max([bound if joint is None else min(bound, joint), *scores])

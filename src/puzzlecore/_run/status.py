@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from puzzlecore._run.job import Job, Json, Standing
+from puzzlecore._run.job import Job, Json, RunState
 from puzzlecore._run.options import Shard
 
 
@@ -63,7 +63,7 @@ def status_of(
     parameters: dict[str, Json],
     units: int | None,
     shard: Shard,
-    standing: Standing,
+    standing: RunState,
 ) -> Status:
     summary = job_type.summary(parameters, standing)
     figures = summary.tally, summary.divisor, summary.score, summary.bound

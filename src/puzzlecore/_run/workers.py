@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from puzzlecore._run.cpus import default_workers, usable_cpus
 from puzzlecore._run.job import Job, Outcome, Turn
-from puzzlecore._run.options import Options
+from puzzlecore._run.options import RunOptions
 
 
 class Reply(NamedTuple):
@@ -52,7 +52,7 @@ class Threads(Workers):
     turn_seconds = 0.2
     grace_seconds = math.inf  # They see the stop flag.
 
-    def __init__(self, job: Job, options: Options) -> None:
+    def __init__(self, job: Job, options: RunOptions) -> None:
         self._job = job
         # More threads than CPUs would do no more work, and would starve the one that stops them.
         self._slots = min(options.workers or default_workers(job.worker_bytes), usable_cpus())

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 from puzzlecore._arguments import non_negative, quoted, whole_number
+from puzzlecore._ordering.annealing.annealers import check_classic_fits
+from puzzlecore._ordering.annealing.methods import METHODS
+from puzzlecore._ordering.annealing.restarts import AnnealJob
+from puzzlecore._ordering.annealing.schedule import NEVER, default_restarts, default_steps
 from puzzlecore._public import public
-from puzzlecore._run import Options, run, run_shard, stored_parameters
+from puzzlecore._run import RunOptions, run, run_shard, stored_parameters
 from puzzlecore._run.job import Json
 from puzzlecore._run.options import Path, Progress
 from puzzlecore._seeds import Rng, seed_of
-from puzzlecore.alphabet._annealing.annealers import check_classic_fits
-from puzzlecore.alphabet._annealing.methods import METHODS
-from puzzlecore.alphabet._annealing.restarts import AnnealJob
-from puzzlecore.alphabet._annealing.schedule import NEVER, default_restarts, default_steps
 from puzzlecore.alphabet._keep import Keep, Rules, checked_keep, rules_of
-from puzzlecore.alphabet._scale import Scale
+from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ def anneal(  # type: ignore[misc]
     >>> best.score, best.order.replace("D", "")
     (3, 'CAB')
     """
-    options = Options.checked(
+    options = RunOptions.checked(
         workers=workers,
         executor=executor,
         checkpoint=checkpoint,
@@ -177,7 +177,7 @@ class Request(NamedTuple):
     keep: Keep = ()
     rng: Rng = None
 
-    def checked(self, options: Options) -> "Request":
+    def checked(self, options: RunOptions) -> "Request":
         """With a method and an integer seed. This needs no word list, and so comes before it."""
         method, restarts, steps, target, start, temperature, keep, rng = self
         if method not in ("auto", *METHODS):
@@ -210,8 +210,8 @@ def _checked_target(target: float) -> float:
 
 
 def plan_anneal(
-    words: Words, request: Request, options: Options
-) -> tuple[Words, AnnealJob, Options]:
+    words: Words, request: Request, options: RunOptions
+) -> tuple[Words, AnnealJob, RunOptions]:
     """The words as a checkpoint began with them, the job, and the options with the time left."""
     started = time.monotonic()
     words = words._as_begun(stored_parameters(options))

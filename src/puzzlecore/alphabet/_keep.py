@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import quoted
-from puzzlecore.alphabet._chains import Chains
-from puzzlecore.alphabet._spelling import MOST_LETTERS, Spelling, is_word
+from puzzlecore.alphabet._lists.chains import Chains
+from puzzlecore.alphabet._lists.spelling import MOST_LETTERS, Spelling, is_word
 from puzzlecore.alphabet._words import Words
 
 Keep: TypeAlias = str | Iterable[str]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from puzzlecore._arguments import whole_number
 from puzzlecore._public import public
 from puzzlecore._seeds import Rng, seed_of
-from puzzlecore.alphabet._losses import ORDERS_ABREAST
+from puzzlecore.alphabet._lists.losses import ORDERS_ABREAST
 from puzzlecore.alphabet._shuffle import shuffle_rows
 from puzzlecore.alphabet._words import Words, as_words
 

@@ -6,23 +6,23 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
+from puzzlecore._ordering.proof.job import ProveJob
+from puzzlecore._ordering.proof.paths import order_at
+from puzzlecore._ordering.proof.tally import MAX_ORDERS, Orders
 from puzzlecore._public import public
 from puzzlecore._run import (
-    Interrupted,
-    Options,
+    RunOptions,
+    RunStopped,
     run,
     run_interruptibly,
     run_shard,
     stored_parameters,
 )
-from puzzlecore._run.job import Json, Standing
+from puzzlecore._run.job import Json, RunState
 from puzzlecore._run.options import OnBest, Path, Progress, SetUp
 from puzzlecore.alphabet._anneal import opening_job
 from puzzlecore.alphabet._keep import Keep, Rules, checked_keep, rules_of
-from puzzlecore.alphabet._proof.job import ProveJob
-from puzzlecore.alphabet._proof.paths import order_at
-from puzzlecore.alphabet._proof.tally import MAX_ORDERS, Orders
-from puzzlecore.alphabet._scale import Scale
+from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def prove(  # type: ignore[misc]
     >>> proof.score, proof.optimal, proof.orders
     (3, True, ('ATE',))
     """
-    options = Options.checked(
+    options = RunOptions.checked(
         workers=workers,
         executor=executor,
         checkpoint=checkpoint,
@@ -141,11 +141,11 @@ class Planned(NamedTuple):
     """The arguments of a run."""
 
     job: ProveJob
-    options: Options  # With the time that is left.
+    options: RunOptions  # With the time that is left.
     set_up: SetUp | None
 
 
-def plan_proof(words: Words, all_orders: bool, keep: Keep, options: Options) -> Planned:
+def plan_proof(words: Words, all_orders: bool, keep: Keep, options: RunOptions) -> Planned:
     """The time limit counts from here."""
     started = time.monotonic()
 
@@ -156,7 +156,7 @@ def plan_proof(words: Words, all_orders: bool, keep: Keep, options: Options) -> 
 
     def anneal_first() -> None:
         if (seconds := time_left(START_SHARE)) != 0:
-            _anneal(job, words, rules, Options(workers=options.workers, time_limit=seconds))
+            _anneal(job, words, rules, RunOptions(workers=options.workers, time_limit=seconds))
 
     words = words._as_begun(stored_parameters(options))
     rules = rules_of(words, keep)
@@ -165,22 +165,22 @@ def plan_proof(words: Words, all_orders: bool, keep: Keep, options: Options) -> 
     return Planned(job, options._replace(time_limit=time_left(1)), set_up)
 
 
-def _anneal(job: ProveJob, words: Words, rules: Rules, options: Options) -> None:
+def _anneal(job: ProveJob, words: Words, rules: Rules, options: RunOptions) -> None:
     """Give the job a good order to beat."""
     annealing = opening_job(words, rules, START_RESTARTS)
 
-    def offer(standing: Standing) -> None:
+    def offer(standing: RunState) -> None:
         order = annealing.best_so_far(standing)["orders"][0][1]
         job.start_from(list(map(rules.chains.letters.index, order)))
 
     try:
         offer(run_interruptibly(annealing, options))
-    except Interrupted as interrupt:
+    except RunStopped as interrupt:
         offer(interrupt.standing)
         raise KeyboardInterrupt from None  # Its standing is not that of a proof.
 
 
-def proof_so_far(job: ProveJob, standing: Standing) -> Proof:
+def proof_so_far(job: ProveJob, standing: RunState) -> Proof:
     if standing.complete:
         return proof_of(job.result_parameters(), standing.tally)
     return proof_of(job.result_parameters(), *job.best_so_far(standing))

@@ -18,12 +18,12 @@ from puzzlecore._arguments import counted, printable, quoted
 from puzzlecore._errors import WordFileError
 from puzzlecore._public import public
 from puzzlecore.alphabet import _files
-from puzzlecore.alphabet._chains import Chains, build_chains
-from puzzlecore.alphabet._collect import Batch, Collected, Rules, batches_of, collect
 from puzzlecore.alphabet._files.options import Options
-from puzzlecore.alphabet._packed import Packed
-from puzzlecore.alphabet._scale import Scale
-from puzzlecore.alphabet._spelling import Spelling
+from puzzlecore.alphabet._lists.chains import Chains, build_chains
+from puzzlecore.alphabet._lists.collect import Batch, Collected, Rules, batches_of, collect
+from puzzlecore.alphabet._lists.packed import Packed
+from puzzlecore.alphabet._lists.scale import Scale
+from puzzlecore.alphabet._lists.spelling import Spelling
 
 
 @public

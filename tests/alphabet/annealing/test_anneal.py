@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from word_lists import LETTERS, pairs_of, random_keep, random_words
 
-from puzzlecore._cli.races import spelled
+from puzzlecore._bench.races import spelled
+from puzzlecore._ordering.annealing import annealers, methods
+from puzzlecore._ordering.annealing.schedule import NEVER, Schedule
+from puzzlecore._ordering.annealing.state import State
 from puzzlecore.alphabet import Words, anneal
-from puzzlecore.alphabet._annealing import annealers, methods
-from puzzlecore.alphabet._annealing.schedule import NEVER, Schedule
-from puzzlecore.alphabet._annealing.state import State
 from puzzlecore.alphabet._keep import rules_of
 from puzzlecore.reference import annealing
 from puzzlecore.reference import words as plain

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from word_lists import LETTERS, pairs_of, random_keep, random_words
 
 from puzzlecore import CheckpointError, runs
-from puzzlecore._cli.races import spelled
-from puzzlecore._run import Options
+from puzzlecore._bench.races import spelled
+from puzzlecore._ordering.annealing import annealers, memetic, methods
+from puzzlecore._ordering.annealing.schedule import NEVER, Breeding
+from puzzlecore._ordering.annealing.state import Brood, State
+from puzzlecore._run import RunOptions
 from puzzlecore._run.job import Turn
 from puzzlecore.alphabet import Words, anneal, prove
 from puzzlecore.alphabet._anneal import Request, plan_anneal
-from puzzlecore.alphabet._annealing import annealers, memetic, methods
-from puzzlecore.alphabet._annealing.schedule import NEVER, Breeding
-from puzzlecore.alphabet._annealing.state import Brood, State
 from puzzlecore.alphabet._keep import rules_of
 from puzzlecore.reference.memetic import Memetic
 
@@ -141,7 +141,7 @@ def test_stopgap_tables_change_no_result(method, monkeypatch):
 def test_tables_are_built_a_piece_a_turn_when_time_is_up(monkeypatch):
     monkeypatch.setattr(methods, "WORK_A_CALL", 1)
     words = Words(random_words(0, 20, 400))
-    job = plan_anneal(words, Request("memetic", rng=0), Options())[1]
+    job = plan_anneal(words, Request("memetic", rng=0), RunOptions())[1]
     turn = Turn(bytearray(1), 0, job.empty())
     begun = [job.work(range(1), turn).paused is not None for _ in range(22)]
     assert begun == [False] * 21 + [True]

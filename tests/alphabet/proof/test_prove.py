@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzlecore._run import Options, run
+from puzzlecore._ordering.proof import plan as plans
+from puzzlecore._ordering.proof import units
+from puzzlecore._ordering.proof.job import ProveJob
+from puzzlecore._ordering.proof.paths import order_at, path_to
+from puzzlecore._ordering.proof.plan import HEADROOM, SCALE, Plan
+from puzzlecore._ordering.proof.tally import MAX_ORDERS
+from puzzlecore._run import RunOptions, run
 from puzzlecore.alphabet._keep import rules_of
-from puzzlecore.alphabet._proof import plan as plans
-from puzzlecore.alphabet._proof import units
-from puzzlecore.alphabet._proof.job import ProveJob
-from puzzlecore.alphabet._proof.paths import order_at, path_to
-from puzzlecore.alphabet._proof.plan import HEADROOM, SCALE, Plan
-from puzzlecore.alphabet._proof.tally import MAX_ORDERS
 from puzzlecore.alphabet._prove import proof_so_far, prove
 from puzzlecore.alphabet._words import Words
 from puzzlecore.reference import proof as twin
@@ -207,9 +207,9 @@ def test_the_result_does_not_depend_on_the_order_to_beat(simd, seed):
     assert {words.score(order) for order in expected.orders} == {expected.score}
     for start in (expected.order[::-1], expected.orders[0], expected.orders[-1]):
         job = ProveJob(rules_of(words), True, words._codes_of(start))
-        assert proof_so_far(job, run(job, Options(workers=2))) == expected
+        assert proof_so_far(job, run(job, RunOptions(workers=2))) == expected
         job = ProveJob(rules_of(words), False, words._codes_of(start))
-        assert proof_so_far(job, run(job, Options(workers=2))).order == expected.order
+        assert proof_so_far(job, run(job, RunOptions(workers=2))).order == expected.order
 
 
 def test_units_of_nine_letters_together_equal_trying_every_order():
@@ -229,7 +229,7 @@ def test_countless_ties_do_not_slow_the_proof_of_one_order():
 
 def test_a_word_of_120_letters_is_kept(simd):
     job = ProveJob(rules_of(Words({WIDE: 2, WIDE[::-1]: 1})), True)
-    assert proof_so_far(job, run(job, Options(workers=1))).orders == (WIDE,)
+    assert proof_so_far(job, run(job, RunOptions(workers=1))).orders == (WIDE,)
 
 
 def test_a_list_without_weight_ties_in_every_order():

@@ -12,17 +12,17 @@ from types import SimpleNamespace
 import pytest
 
 from puzzlecore import CheckpointError, runs
-from puzzlecore._run import Interrupted, Options, run, run_interruptibly
+from puzzlecore._ordering.proof import job as jobs
+from puzzlecore._ordering.proof import tally as tallies
+from puzzlecore._ordering.proof import units
+from puzzlecore._ordering.proof.job import ProveJob
+from puzzlecore._ordering.proof.paths import first_path
+from puzzlecore._run import RunOptions, RunStopped, run, run_interruptibly
 from puzzlecore._run.job import Turn
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
 from puzzlecore.alphabet import _prove
 from puzzlecore.alphabet._keep import rules_of
-from puzzlecore.alphabet._proof import job as jobs
-from puzzlecore.alphabet._proof import tally as tallies
-from puzzlecore.alphabet._proof import units
-from puzzlecore.alphabet._proof.job import ProveJob
-from puzzlecore.alphabet._proof.paths import first_path
 from puzzlecore.alphabet._prove import plan_proof, proof_of, proof_so_far, prove
 from puzzlecore.alphabet._words import Words
 
@@ -112,7 +112,7 @@ def test_shards_with_different_orders_to_beat_add_up_to_the_whole():
     tallies = []
     for part in range(3):
         job = job_for(words, True, shuffled(words.letters, random.Random(part)))
-        tallies.append(run(job, Options(workers=2, shard=Shard(part, 3))).tally)
+        tallies.append(run(job, RunOptions(workers=2, shard=Shard(part, 3))).tally)
     merged = proof_of(job.parameters(), reduce(ProveJob.combine, tallies))
     assert merged == prove(words, all_orders=True, workers=1)
 
@@ -127,7 +127,7 @@ def test_a_pickled_job_keeps_its_order_to_beat():
     words = tangle(4, 14, 60)
     best = prove(words)
     job = pickle.loads(pickle.dumps(job_for(words, False, best.order)))
-    assert proof_so_far(job, run(job, Options(time_limit=0))).order == best.order
+    assert proof_so_far(job, run(job, RunOptions(time_limit=0))).order == best.order
 
 
 def test_an_interrupted_run_resumes_from_its_checkpoint(tmp_path):
@@ -151,12 +151,12 @@ def test_an_interrupted_run_resumes_from_its_checkpoint(tmp_path):
 
 def test_ctrl_c_while_annealing_keeps_its_order_and_is_not_taken_for_a_proof(monkeypatch):
     def interrupted(job, options):
-        raise Interrupted(run(job, options), saved=False)
+        raise RunStopped(run(job, options), saved=False)
 
     words = tangle(5, 12, 100)
     monkeypatch.setattr(_prove, "run_interruptibly", interrupted)
-    planned = plan_proof(words, False, (), Options())
-    with pytest.raises(Interrupted) as caught:
+    planned = plan_proof(words, False, (), RunOptions())
+    with pytest.raises(RunStopped) as caught:
         run_interruptibly(*planned)
     proof = proof_so_far(planned.job, caught.value.standing)
     assert words.score(words.letters) < proof.score < proof.bound
@@ -182,7 +182,9 @@ def test_no_time_at_all_gives_the_order_of_the_letters():
 def test_the_time_limit_counts_the_planning(monkeypatch):
     clock = iter(range(0, 1000, 3))
     monkeypatch.setattr(_prove, "time", SimpleNamespace(monotonic=lambda: next(clock)))
-    assert plan_proof(tangle(5, 12, 100), False, (), Options(time_limit=10)).options.time_limit == 7
+    assert (
+        plan_proof(tangle(5, 12, 100), False, (), RunOptions(time_limit=10)).options.time_limit == 7
+    )
 
 
 @pytest.mark.parametrize("size", [5, 13])

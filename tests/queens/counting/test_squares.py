@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from strategies import puzzles
 
 from puzzlecore import queens, runs
-from puzzlecore._run import Options, run
+from puzzlecore._run import RunOptions, run
 from puzzlecore.queens._counting.question import Question
 from puzzlecore.queens._counting.squares import SquaresJob, array_of
 from puzzlecore.reference import colours
@@ -16,7 +16,7 @@ from puzzlecore.reference import colours
 
 def by_method(method, n, fixed=(), blocked=()):
     job = pickle.loads(pickle.dumps(SquaresJob(Question.checked(n, fixed, blocked), method)))
-    return array_of(job.parameters(), run(job, Options()).tally).tolist()
+    return array_of(job.parameters(), run(job, RunOptions()).tally).tolist()
 
 
 def from_the_list(n, **constraints):

@@ -7,11 +7,11 @@ from typing import IO
 
 from puzzlecore._arguments import printable
 from puzzlecore._errors import WordFileError
-from puzzlecore.alphabet._collect import Batch, Collected, Rules, collect
 from puzzlecore.alphabet._files import delimited, hunspell, json_words, lists, spreadsheet
 from puzzlecore.alphabet._files.options import Options
 from puzzlecore.alphabet._files.text import Text
 from puzzlecore.alphabet._files.unpack import Content, unpacked
+from puzzlecore.alphabet._lists.collect import Batch, Collected, Rules, collect
 
 
 def read(stream: IO[bytes], path: Path | None, options: Options, rules: Rules) -> Collected:

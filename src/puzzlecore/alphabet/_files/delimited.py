@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from puzzlecore.alphabet._collect import Batch
 from puzzlecore.alphabet._files.header import Row, most
 from puzzlecore.alphabet._files.table import Table
 from puzzlecore.alphabet._files.text import COMMENT, Text
 from puzzlecore.alphabet._files.weights import is_numeric
-from puzzlecore.alphabet._spelling import is_word
+from puzzlecore.alphabet._lists.collect import Batch
+from puzzlecore.alphabet._lists.spelling import is_word
 
 _SAMPLE_LINES = 4000  # Spread out, so that a long preface does not decide the form.
 _DELIMITERS = ";,|:="  # The earlier wins a tie: beside semicolons, a comma is a decimal mark.

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from puzzlecore.alphabet._files.weights import is_numeric
-from puzzlecore.alphabet._spelling import is_word, normalised
+from puzzlecore.alphabet._lists.spelling import is_word, normalised
 
 TOP_ROWS = 30  # The header is among these.
 _FIRST_COLUMNS = 30  # Only these are compared with all the rows below.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from puzzlecore.alphabet._collect import Batch
 from puzzlecore.alphabet._files.options import codec_name
 from puzzlecore.alphabet._files.text import Text
 from puzzlecore.alphabet._files.unpack import check_size
+from puzzlecore.alphabet._lists.collect import Batch
 
 _NOT_WORDS = (b"FORBIDDENWORD", b"NEEDAFFIX", b"PSEUDOROOT", b"ONLYINCOMPOUND")
 _NAMES = b"|".join([b"SET", b"FLAG", b"AF", *_NOT_WORDS])

@@ -8,12 +8,12 @@ from typing import Any
 
 from puzzlecore._arguments import quoted
 from puzzlecore._errors import WordFileError
-from puzzlecore.alphabet._collect import Batch, batches_of
 from puzzlecore.alphabet._files.header import Row, name_of
 from puzzlecore.alphabet._files.options import Options
 from puzzlecore.alphabet._files.table import HEAD_ROWS, Table
 from puzzlecore.alphabet._files.text import LINE_LIMIT, Text
 from puzzlecore.alphabet._files.weights import Number
+from puzzlecore.alphabet._lists.collect import Batch, batches_of
 
 DEPTH_LIMIT = 100
 _MOST_KEYS = 100  # The first keys of a list of objects are its columns.

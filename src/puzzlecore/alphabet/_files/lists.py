@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from puzzlecore.alphabet._collect import Batch, batches_of
 from puzzlecore.alphabet._files.header import WORD_NAMES, are_known
 from puzzlecore.alphabet._files.text import COMMENT, Text
-from puzzlecore.alphabet._spelling import is_word
+from puzzlecore.alphabet._lists.collect import Batch, batches_of
+from puzzlecore.alphabet._lists.spelling import is_word
 
 _UNDERLINED = re.compile(r"\A\s*+(.++)\n *+(={3,}|-{3,}) *+$", re.MULTILINE)
 _FILLED_LINE = re.compile(r"^[^\S\n]*+([^#\n]++)", re.MULTILINE)

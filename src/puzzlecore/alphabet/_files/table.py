@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from puzzlecore._arguments import counted, quoted
 from puzzlecore._errors import WordFileError
-from puzzlecore.alphabet._collect import Batch
 from puzzlecore.alphabet._files import header
 from puzzlecore.alphabet._files.header import Row, most, name_of
 from puzzlecore.alphabet._files.options import Options
 from puzzlecore.alphabet._files.weights import WeightReader, is_numeric
-from puzzlecore.alphabet._spelling import is_word
+from puzzlecore.alphabet._lists.collect import Batch
+from puzzlecore.alphabet._lists.spelling import is_word
 
 HEAD_ROWS = 1000  # Enough to get past the numerals and signs that a sorted list starts with.
 _ROWS_AT_ONCE = 256  # More would live long enough to keep the garbage collector busy.

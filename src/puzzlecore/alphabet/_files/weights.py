@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from puzzlecore._arguments import quoted
-from puzzlecore.alphabet._scale import WEIGHT_LIMIT
+from puzzlecore.alphabet._lists.scale import WEIGHT_LIMIT
 
 _NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,'’_\s]*+(e[-+]?\d+)?%?|nan|-?inf(inity)?", re.IGNORECASE)
 # By decimal mark. Groups of digits are of three, or of two and then three as in India.

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
-from puzzlecore._run import Options, run, run_shard
+from puzzlecore._run import RunOptions, run, run_shard
 from puzzlecore._run.options import Path, Progress
 from puzzlecore.queens._constraints import Squares
 from puzzlecore.queens._counting.job import CountJob, count_of
@@ -85,7 +85,7 @@ def count(  # type: ignore[misc]
     >>> count(12, symmetry="quarter-turn")
     8
     """
-    options = Options.checked(
+    options = RunOptions.checked(
         workers=workers, executor=executor, checkpoint=checkpoint, progress=progress, shard=shard
     )
     question = Question.checked(n, fixed, blocked, unique, symmetry)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from puzzlecore._arguments import non_negative
-from puzzlecore._run import Options, run
+from puzzlecore._run import RunOptions, run
 from puzzlecore._run.cpus import default_workers, usable_cpus
 from puzzlecore._run.job import Job, Json, Outcome, Turn
 from puzzlecore._seeds import Rng, seed_of
@@ -53,7 +53,7 @@ def estimate(
     (724, 0.0)
     """
     seconds = non_negative("the time limit", time_limit)
-    options = Options.checked(workers=workers, time_limit=1.5 * seconds + GRACE_SECONDS)
+    options = RunOptions.checked(workers=workers, time_limit=1.5 * seconds + GRACE_SECONDS)
     question = Question.checked(n, fixed, blocked)
     whole = CountJob(question, question.method(method, options))
     (units,) = whole.stretches

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from puzzlecore._run.job import Job, Json, Outcome, Standing, Summary, Turn
+from puzzlecore._run.job import Job, Json, Outcome, RunState, Summary, Turn
 from puzzlecore.queens._constraints import rows_crowd_each_other
 from puzzlecore.queens._counting.numbering import Family, Shuffled, Units
 from puzzlecore.queens._counting.question import IMAGES, Question
@@ -64,7 +64,7 @@ class CountJob(Job):
         return first + second
 
     @classmethod
-    def summary(cls, parameters: dict[str, Json], standing: Standing) -> Summary:
+    def summary(cls, parameters: dict[str, Json], standing: RunState) -> Summary:
         return Summary(tally=standing.tally, divisor=divisor_of(parameters))
 
 

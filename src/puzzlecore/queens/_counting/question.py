@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from puzzlecore._arguments import quoted, whole_number
-from puzzlecore._run import Options, stored_parameters
+from puzzlecore._run import RunOptions, stored_parameters
 from puzzlecore._run.job import Json
 from puzzlecore.queens._constraints import (
     Square,
@@ -66,7 +66,7 @@ class Question(NamedTuple):
             **({"symmetry": self.symmetry} if self.symmetry else {}),
         }
 
-    def method(self, wanted: str, options: Options, choices: tuple[str, ...] = METHODS) -> str:
+    def method(self, wanted: str, options: RunOptions, choices: tuple[str, ...] = METHODS) -> str:
         if wanted not in ("auto", "colors", *METHODS):
             raise ValueError(
                 f"method must be one of auto, {', '.join(METHODS)}, not {quoted(wanted)}"

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, overload
 
-from puzzlecore._run import Options, run, run_shard
-from puzzlecore._run.job import Job, Json, Outcome, Standing, Summary, Turn
+from puzzlecore._run import RunOptions, run, run_shard
+from puzzlecore._run.job import Job, Json, Outcome, RunState, Summary, Turn
 from puzzlecore._run.options import Path, Progress
 from puzzlecore.queens._constraints import Squares, rows_crowd_each_other
 from puzzlecore.queens._counting.colours.squares import of_whole_board
@@ -62,7 +62,7 @@ def square_counts(  # type: ignore[misc]
     >>> square_counts(8)[0].tolist()
     [4, 8, 16, 18, 18, 16, 8, 4]
     """
-    options = Options.checked(
+    options = RunOptions.checked(
         workers=workers, executor=executor, checkpoint=checkpoint, progress=progress, shard=shard
     )
     job = plan_squares(Question.checked(n, fixed, blocked), options)
@@ -71,7 +71,7 @@ def square_counts(  # type: ignore[misc]
     return array_of(job.parameters(), run(job, options).tally)
 
 
-def plan_squares(question: Question, options: Options) -> "SquaresJob":
+def plan_squares(question: Question, options: RunOptions) -> "SquaresJob":
     return SquaresJob(question, question.method("auto", options, ("colours", "backtrack")))
 
 
@@ -126,7 +126,7 @@ class SquaresJob(Job):
         return [a + b for a, b in zip(first, second, strict=True)]
 
     @classmethod
-    def summary(cls, parameters: dict[str, Json], standing: Standing) -> Summary:
+    def summary(cls, parameters: dict[str, Json], standing: RunState) -> Summary:
         first_row = standing.tally[: parameters["n"]]
         return Summary(tally=sum(first_row), divisor=divisor_of(parameters))
 

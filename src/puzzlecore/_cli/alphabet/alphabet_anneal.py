@@ -1,0 +1,145 @@
+"""`alphabet anneal`."""
+
+import argparse
+import heapq
+from typing import TYPE_CHECKING, Any
+
+from puzzlecore._cli.alphabet.word_input import add_word_options, read_words, utf8
+from puzzlecore._cli.common import (
+    DONE,
+    INTERRUPTED,
+    Commands,
+    Parser,
+    add_command,
+    add_seed,
+    integer,
+    number,
+    print_json,
+)
+from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
+from puzzlecore._cli.long_jobs import add_run_options, run_job, run_options
+from puzzlecore._errors import CheckpointError
+from puzzlecore._run import RunStopped
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from puzzlecore.alphabet._anneal import Annealed
+
+LONGEST_SHOWN = 5
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(
+        commands,
+        "anneal",
+        anneal,
+        "search for the order that keeps the most words",
+        "alphabet anneal --time-limit 2 --seed 1",
+    )
+    add_word_options(parser)
+    parser.add_argument(
+        "--method",
+        choices=["auto", "memetic", "reinsert", "classic"],
+        default="auto",
+        help="by default memetic when given only time, else reinsert; classic is much slower",
+    )
+    parser.add_argument("--restarts", type=integer, metavar="K", help="independent runs")
+    parser.add_argument("--steps", type=integer, metavar="K", help="the length of one restart")
+    parser.add_argument(
+        "--time-limit", type=number, metavar="SECONDS", help="go on for this long, at most"
+    )
+    parser.add_argument("--target", type=_score, metavar="SCORE", help="stop at this score")
+    parser.add_argument(
+        "--start", type=utf8, metavar="ORDER", help="begin each restart from this order"
+    )
+    parser.add_argument(
+        "--temperature", type=number, metavar="T", help="cool once from T; 0 is a greedy climb"
+    )
+    add_keep_option(parser)
+    add_seed(parser)
+    add_plot_option(parser)
+    add_run_options(parser)
+
+
+def add_keep_option(parser: Parser) -> None:
+    parser.add_argument(
+        "--keep",
+        action="append",
+        default=[],
+        type=utf8,
+        metavar="WORD",
+        help="a word that the order must keep; may repeat",
+    )
+
+
+def _score(text: str) -> float:
+    """Whole numbers stay exact."""
+    return integer(text) if text.isdecimal() else number(text)
+
+
+def anneal(args: argparse.Namespace) -> int:
+    from puzzlecore.alphabet._anneal import Request, annealed, plan_anneal
+
+    options = run_options(args)
+    if options.shard.parts > 1 and args.seed is None:
+        raise ValueError("--shard needs --seed, so that all shards belong to one run")
+    request = Request(
+        args.method,
+        args.restarts,
+        args.steps,
+        args.target,
+        args.start,
+        args.temperature,
+        args.keep,
+        args.seed,
+    ).checked(options)
+    check_plot(args)
+    words, job, options = plan_anneal(read_words(args), request, options)
+    try:
+        standing, status = run_job(args, job, options), DONE
+    except RunStopped as interrupt:
+        standing, status = interrupt.standing, INTERRUPTED
+    if standing is None:
+        return status
+    best = annealed(job.settings, job.best_so_far(standing))
+    _print(args, job.settings, best, heapq.nlargest(LONGEST_SHOWN, words.kept(best.order), len))
+
+    def draw(ax: "Axes") -> None:
+        from puzzlecore import plot
+
+        plot.history(best, ax)
+
+    save_plot(args, draw)
+    return status
+
+
+def print_merged(args: argparse.Namespace, parameters: dict[str, Any], tally: Any) -> int:
+    from puzzlecore.alphabet._anneal import annealed
+
+    if not tally["restarts"]:
+        raise CheckpointError("no restart has finished yet; run the command again")
+    _print(args, parameters, annealed(parameters, tally), None)
+    return DONE
+
+
+def _print(
+    args: argparse.Namespace, settings: dict[str, Any], best: "Annealed", longest: list[str] | None
+) -> None:
+    """A checkpoint does not hold the words, so after a merge there are no `longest`."""
+    from puzzlecore.alphabet._lists.scale import Scale
+
+    if args.json:
+        names = ("order", "score", "seed", "restarts", "hits", "orders", "method")
+        result = {name: getattr(best, name) for name in names} | {"words": settings["words"]}
+        print_json(result if longest is None else {**result, "longest": longest})
+        return
+    scale = Scale.of(settings)
+    total = scale.score(settings["total_weight"])
+    of_what = "words" if total == settings["words"] and not scale.decimals else "in weight"
+    print(f"order    {best.order}")
+    print(f"score    {best.score:,} of {total:,} {of_what} ({best.score / (total or 1):.2%})")
+    print(f"hits     {best.hits:,} of {best.restarts:,} restarts")
+    print(f"seed     {best.seed}")
+    if longest:
+        print(f"longest  {', '.join(longest)}")

@@ -1,0 +1,72 @@
+"""`alphabet prove`."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from puzzlecore._cli.alphabet.alphabet_anneal import add_keep_option
+from puzzlecore._cli.alphabet.word_input import add_word_options, read_words
+from puzzlecore._cli.common import DONE, INTERRUPTED, Commands, add_command, number, print_json
+from puzzlecore._cli.long_jobs import add_run_options, run_job, run_options
+from puzzlecore._run.job import Json, RunStopped
+
+if TYPE_CHECKING:
+    from puzzlecore.alphabet._prove import Proof
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(
+        commands,
+        "prove",
+        prove,
+        "find the best order, and prove that none is better",
+        "alphabet prove words.txt --all --time-limit 600",
+    )
+    add_word_options(parser)
+    parser.add_argument(
+        "--all", action="store_true", help="list every best order, one a line, up to 100,000"
+    )
+    add_keep_option(parser)
+    parser.add_argument(
+        "--time-limit",
+        type=number,
+        metavar="SECONDS",
+        help="then give the best order so far, and a bound on all the others",
+    )
+    add_run_options(parser)
+
+
+def prove(args: argparse.Namespace) -> int:
+    from puzzlecore.alphabet._keep import checked_keep
+    from puzzlecore.alphabet._prove import plan_proof, proof_so_far
+
+    options, keep = run_options(args), checked_keep(args.keep)
+    planned = plan_proof(read_words(args), args.all, keep, options)
+    try:
+        status, standing = DONE, run_job(args, *planned)
+    except RunStopped as interrupt:
+        status, standing = INTERRUPTED, interrupt.standing
+    if standing is not None:
+        _print(args, proof_so_far(planned.job, standing), args.all)
+    return status
+
+
+def print_merged(args: argparse.Namespace, parameters: dict[str, Json], tally: Json) -> int:
+    from puzzlecore.alphabet._prove import proof_of
+
+    _print(args, proof_of(parameters, tally), parameters["all_orders"])
+    return DONE
+
+
+def _print(args: argparse.Namespace, proof: "Proof", all_orders: bool) -> None:
+    if args.json:
+        fields = ["order", "score", "bound", "optimal"] + ["orders", "complete"] * all_orders
+        print_json({field: getattr(proof, field) for field in fields})
+        return
+    verdict = "the order is optimal" if proof.optimal else "the search is unfinished"
+    print(f"order    {proof.order}")
+    print(f"score    {proof.score:,}")
+    print(f"bound    {proof.bound:,}: {verdict}")
+    if all_orders:
+        extent = "all that have this score" if proof.complete else "there may be more"
+        print(f"orders   {len(proof.orders):,}: {extent}")
+        print("\n".join(proof.orders))

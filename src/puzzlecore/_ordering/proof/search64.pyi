@@ -1,0 +1,1 @@
+from puzzlecore._ordering.proof.search32 import Search as Search

@@ -1,0 +1,1 @@
+"""What a word is: spelling, sifting, weights and chains."""

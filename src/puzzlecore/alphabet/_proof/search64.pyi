@@ -1,1 +1,0 @@
-from puzzlecore.alphabet._proof.search32 import Search as Search

@@ -1,0 +1,1 @@
+"""What a file's rows mean as boards and puzzles."""
