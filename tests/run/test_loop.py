@@ -1,4 +1,3 @@
-import _thread
 import multiprocessing
 import os
 import threading
@@ -9,10 +8,11 @@ import pytest
 from helpers import COUNTS
 from hypothesis import given
 from hypothesis import strategies as st
+from interrupting import interrupt
 from toy_jobs import Listing, Naps
 
 from puzzlecore import alphabet, queens
-from puzzlecore._run import Options, loop, remote, run
+from puzzlecore._run import RunOptions, loop, remote, run
 from puzzlecore._run.cpus import usable_cpus
 from puzzlecore._run.job import Outcome
 from puzzlecore._run.ledger import Ledger
@@ -37,7 +37,7 @@ def test_each_unit_counts_once_however_batches_come_back(units, parts, enough, r
 
 @pytest.mark.parametrize("workers", [1, 5])
 def test_an_endless_job_ends_at_the_unit_that_settles_it(workers):
-    assert run(Listing(None, enough=300), Options(workers=workers)).tally == list(range(301))
+    assert run(Listing(None, enough=300), RunOptions(workers=workers)).tally == list(range(301))
 
 
 def test_progress_rises_to_the_total():
@@ -62,7 +62,7 @@ def test_an_exception_in_a_worker_reaches_the_caller():
     job = Listing(10)
     job.work = lambda units, turn: 1 / 0
     with pytest.raises(ZeroDivisionError):
-        run(job, Options())
+        run(job, RunOptions())
 
 
 @pytest.mark.parametrize(
@@ -75,10 +75,9 @@ def test_an_exception_in_a_worker_reaches_the_caller():
     ],
 )
 def test_ctrl_c_stops_a_kernel_that_would_run_for_ever(call):
-    polls = iter(range(1000))
-    with pytest.raises(KeyboardInterrupt) as caught:
-        call(progress=lambda *_: next(polls) == 1 and _thread.interrupt_main())
-    assert (type(caught.value), caught.value.__context__) == (KeyboardInterrupt, None)
+    polls = []
+    caught = interrupt(lambda: call(progress=lambda *_: polls.append(1)), when=lambda: polls[1:])
+    assert caught.__context__ is None
 
 
 @pytest.mark.parametrize("pool_type", [ThreadPoolExecutor, ProcessPoolExecutor])
@@ -113,13 +112,13 @@ def test_no_more_threads_start_than_there_are_cpus():
     job.work = lambda units, turn: (
         threads.add(threading.get_ident()) or time.sleep(0.001) or Outcome(len(units), [])
     )
-    assert run(job, Options(workers=65536)).complete
+    assert run(job, RunOptions(workers=65536)).complete
     assert len(threads) <= usable_cpus()
 
 
 def test_on_best_gets_each_rise_once_on_the_callers_thread():
     calls = []
-    options = Options.checked(on_best=lambda *best: calls.append((*best, threading.get_ident())))
+    options = RunOptions.checked(on_best=lambda *best: calls.append((*best, threading.get_ident())))
     run(Naps(30, 0.02), options)
     scores = [score for _, score, _ in calls]
     assert len(scores) > 1
@@ -141,7 +140,7 @@ def test_a_process_pool_forks_from_the_callers_thread(monkeypatch):
     fork, forkers = os.fork, []
     monkeypatch.setattr(os, "fork", lambda: forkers.append(threading.get_ident()) or fork())
     with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as pool:
-        assert run(Naps(4), Options(executor=pool)).tally == 4
+        assert run(Naps(4), RunOptions(executor=pool)).tally == 4
     assert forkers == [threading.get_ident()] * 2
 
 
@@ -152,14 +151,14 @@ class Failing(Naps):
 
 def test_a_workers_error_is_told_whole():
     with ThreadPoolExecutor(1) as pool, pytest.raises(ConnectionError) as caught:
-        run(Failing(1), Options(executor=pool))
+        run(Failing(1), RunOptions(executor=pool))
     assert str(caught.value).endswith("first line second line, from OSError: the cause")
 
 
 def test_a_remote_worker_frees_memory_after_each_batch(monkeypatch):
     monkeypatch.setattr(Naps, "releases", 0)
     with ThreadPoolExecutor(1) as pool:
-        run(Naps(3), Options(executor=pool))
+        run(Naps(3), RunOptions(executor=pool))
     assert Naps.releases == 3
 
 
@@ -168,7 +167,7 @@ def test_a_run_says_so_when_its_executor_is_stuck(monkeypatch):
     with ThreadPoolExecutor(1) as pool:
         pool.submit(time.sleep, 1)
         with pytest.warns(UserWarning, match="nothing has finished for .*; waiting for the exec"):
-            assert run(Naps(1), Options(executor=pool)).complete
+            assert run(Naps(1), RunOptions(executor=pool)).complete
 
 
 @pytest.mark.parametrize(
@@ -186,4 +185,4 @@ def test_a_run_says_so_when_its_executor_is_stuck(monkeypatch):
 )
 def test_bad_options_are_refused(options, error):
     with pytest.raises(error, match=next(iter(options))):
-        Options.checked(**{"checkpoint": "unused", **options})
+        RunOptions.checked(**{"checkpoint": "unused", **options})

@@ -1,7 +1,5 @@
-import _thread
 import itertools
 import sys
-import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +8,7 @@ import pytest
 from helpers import COUNTS, UNIQUE_COUNTS
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from interrupting import interrupt
 
 from puzzlecore.queens import Board, count, solutions, solve, trace
 from puzzlecore.reference import boards as twin
@@ -179,17 +178,6 @@ def test_an_exception_in_a_predicate_skips_nothing(error):
         next(boards)
     assert list(boards) == SIX[2:]
     assert list(stream) == SIX
-
-
-def interrupt(action):
-    timer = threading.Timer(0.02, _thread.interrupt_main)
-    with pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        timer.start()
-        try:
-            action()
-        finally:
-            timer.cancel()
-    timer.join()
 
 
 def test_ctrl_c_leaves_the_stream_whole():
