@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from puzzlecore._arguments import non_negative, quoted, whole_number
 from puzzlecore._ordering.annealing.annealers import check_classic_fits
@@ -11,8 +11,8 @@ from puzzlecore._ordering.annealing.methods import METHODS
 from puzzlecore._ordering.annealing.restarts import AnnealJob
 from puzzlecore._ordering.annealing.schedule import NEVER, default_restarts, default_steps
 from puzzlecore._public import public
-from puzzlecore._run import RunOptions, run, run_shard, stored_parameters
-from puzzlecore._run.job import Json
+from puzzlecore._run import RunOptions, long_job, run_to_result, stored_parameters
+from puzzlecore._run.job import Json, RunState
 from puzzlecore._run.options import Path, Progress
 from puzzlecore._seeds import Rng, seed_of
 from puzzlecore.alphabet._keep import Keep, Rules, checked_keep, rules_of
@@ -21,8 +21,6 @@ from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from puzzlecore._run.status import Status
 
 
 @public
@@ -49,6 +47,10 @@ class Annealed:
         The length of one restart; for the memetic method, of the first.
     method : str
         The method that ran.
+    words : int
+        How many words the list has,
+    total : int or float
+        and the score if all were kept.
     """
 
     order: str
@@ -60,6 +62,8 @@ class Annealed:
     hits: int
     steps: int
     method: str = "reinsert"
+    words: int | None = field(default=None, compare=False)  # Old pickles lack these two.
+    total: float | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         return (
@@ -68,9 +72,7 @@ class Annealed:
         )
 
 
-@overload
-def anneal(words: Words | Iterable[str], *, shard: tuple[int, int], **options: Any) -> "Status": ...
-@overload
+@long_job
 def anneal(
     words: Words | Iterable[str],
     *,
@@ -88,27 +90,8 @@ def anneal(
     executor: "Executor | None" = None,
     checkpoint: Path | None = None,
     progress: Progress = False,
-    shard: None = None,
-) -> Annealed: ...
-def anneal(  # type: ignore[misc]
-    words: Words | Iterable[str],
-    *,
-    method: Literal["auto", "memetic", "reinsert", "classic"] = "auto",
-    restarts: int | None = None,
-    steps: int | None = None,
-    time_limit: float | None = None,
-    target: float | None = None,
-    start: str | None = None,
-    temperature: float | None = None,
-    keep: Keep = (),
-    rng: Rng = None,
-    on_best: Callable[[str, float], object] | None = None,
-    workers: int | None = None,
-    executor: "Executor | None" = None,
-    checkpoint: Path | None = None,
-    progress: Progress = False,
     shard: tuple[int, int] | None = None,
-) -> "Annealed | Status":
+) -> Annealed:
     """Search for the order of the letters that keeps the most words.
 
     Parameters
@@ -160,9 +143,19 @@ def anneal(  # type: ignore[misc]
     request = Request(method, restarts, steps, target, start, temperature, keep, rng)
     request = request.checked(options)
     _, job, options = plan_anneal(as_words(words), request, options)
-    if shard is not None:
-        return run_shard(job, options)
-    return annealed(job.settings, job.best_so_far(run(job, options)))
+    best: Annealed = run_to_result(job, options)
+    return best
+
+
+class AlphabetAnnealJob(AnnealJob):
+    @classmethod
+    def result_of(cls, parameters: dict[str, Json], tally: Json) -> Annealed:
+        return annealed(parameters, tally)
+
+    def result(self, state: RunState) -> Annealed:
+        return annealed(self.settings, self.best_so_far(state))
+
+    result_so_far = result
 
 
 class Request(NamedTuple):
@@ -249,7 +242,7 @@ def _job(words: Words, rules: Rules, request: Request, is_timed: bool) -> Anneal
     }
     if chains.scale.decimals:
         settings["decimals"] = chains.scale.decimals
-    return AnnealJob(rules, settings)
+    return AlphabetAnnealJob(rules, settings)
 
 
 def annealed(parameters: dict[str, Json], tally: Json) -> Annealed:
@@ -264,4 +257,6 @@ def annealed(parameters: dict[str, Json], tally: Json) -> Annealed:
         hits=tally["hits"],
         steps=parameters["steps"],
         method=parameters["method"],
+        words=parameters["words"],
+        total=scale.score(parameters["total_weight"]),
     )

@@ -3,8 +3,8 @@
 import time
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from puzzlecore._ordering.proof.job import ProveJob
 from puzzlecore._ordering.proof.paths import order_at
@@ -13,9 +13,9 @@ from puzzlecore._public import public
 from puzzlecore._run import (
     RunOptions,
     RunStopped,
-    run,
+    long_job,
     run_interruptibly,
-    run_shard,
+    run_to_result,
     stored_parameters,
 )
 from puzzlecore._run.job import Json, RunState
@@ -27,8 +27,6 @@ from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from puzzlecore._run.status import Status
 
 START_RESTARTS = 2  # A start that falls short by 1% costs the search only about a tenth more.
 START_SHARE = 0.5  # The most of a time limit that the annealer may take.
@@ -54,6 +52,8 @@ class Proof:
     complete : bool
         Whether `orders` is known to hold every best order. That takes `all_orders`, a search that
         ends, and at most 100,000 ties.
+    all_orders : bool
+        Whether every best order was asked for.
     """
 
     order: str
@@ -62,6 +62,7 @@ class Proof:
     optimal: bool
     orders: tuple[str, ...]
     complete: bool
+    all_orders: bool = field(default=False, compare=False)  # Old pickles lack it.
 
     def __repr__(self) -> str:
         return (
@@ -70,23 +71,8 @@ class Proof:
         )
 
 
-@overload
-def prove(words: Words | Iterable[str], *, shard: tuple[int, int], **options: Any) -> "Status": ...
-@overload
+@long_job
 def prove(
-    words: Words | Iterable[str],
-    *,
-    all_orders: bool = ...,
-    keep: Keep = ...,
-    time_limit: float | None = ...,
-    on_best: OnBest | None = ...,
-    workers: int | None = ...,
-    executor: "Executor | None" = ...,
-    checkpoint: Path | None = ...,
-    progress: Progress = ...,
-    shard: None = ...,
-) -> Proof: ...
-def prove(  # type: ignore[misc]
     words: Words | Iterable[str],
     *,
     all_orders: bool = False,
@@ -98,7 +84,7 @@ def prove(  # type: ignore[misc]
     checkpoint: Path | None = None,
     progress: Progress = False,
     shard: tuple[int, int] | None = None,
-) -> "Proof | Status":
+) -> Proof:
     """Find the best order by an exact search, which proves that none is better.
 
     Parameters
@@ -132,9 +118,19 @@ def prove(  # type: ignore[misc]
     )
     keep = checked_keep(keep)
     planned = plan_proof(as_words(words), bool(all_orders), keep, options)
-    if shard is not None:
-        return run_shard(*planned)
-    return proof_so_far(planned.job, run(*planned))
+    proof: Proof = run_to_result(*planned)
+    return proof
+
+
+class AlphabetProveJob(ProveJob):
+    @classmethod
+    def result_of(cls, parameters: dict[str, Json], tally: Json) -> Proof:
+        return proof_of(parameters, tally)
+
+    def result(self, state: RunState) -> Proof:
+        return proof_so_far(self, state)
+
+    result_so_far = result
 
 
 class Planned(NamedTuple):
@@ -160,7 +156,7 @@ def plan_proof(words: Words, all_orders: bool, keep: Keep, options: RunOptions) 
 
     words = words._as_begun(stored_parameters(options))
     rules = rules_of(words, keep)
-    job = ProveJob(rules, all_orders, words._codes_of(words.letters))
+    job = AlphabetProveJob(rules, all_orders, words._codes_of(words.letters))
     set_up = None if job.quick else anneal_first
     return Planned(job, options._replace(time_limit=time_left(1)), set_up)
 
@@ -192,7 +188,7 @@ def proof_of(parameters: dict[str, Json], tally: Orders, bound: int | None = Non
     too_many = all_orders and len(paths) > MAX_ORDERS
     if too_many:
         problem = f"more than {MAX_ORDERS:,} orders tie; the list stops at that limit"
-        warnings.warn(problem, stacklevel=4)
+        warnings.warn(problem, stacklevel=6)
     orders = [
         order_at(bytes.fromhex(path), parameters["letters"])
         for path in paths[: MAX_ORDERS if all_orders else 1]
@@ -205,4 +201,5 @@ def proof_of(parameters: dict[str, Json], tally: Orders, bound: int | None = Non
         optimal=bound in (None, score),
         orders=tuple(sorted(orders)),
         complete=all_orders and bound is None and not too_many,
+        all_orders=all_orders,
     )

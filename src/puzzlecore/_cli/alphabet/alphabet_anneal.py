@@ -4,10 +4,10 @@ import argparse
 import heapq
 from typing import TYPE_CHECKING, Any
 
+from puzzlecore._arguments import quoted
 from puzzlecore._cli.alphabet.word_input import add_word_options, read_words, utf8
 from puzzlecore._cli.common import (
     DONE,
-    INTERRUPTED,
     Commands,
     Parser,
     add_command,
@@ -17,16 +17,16 @@ from puzzlecore._cli.common import (
     print_json,
 )
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
-from puzzlecore._cli.long_jobs import add_run_options, run_job, run_options
+from puzzlecore._cli.long_jobs import add_run_options, call_long_job, check_run_options
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run import RunStopped
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from puzzlecore.alphabet._anneal import Annealed
+    from puzzlecore.alphabet import Annealed, Words
 
 LONGEST_SHOWN = 5
+_OPTIONS = ("method", "restarts", "steps", "time_limit", "target", "start", "temperature", "keep")
 
 
 def add_commands(commands: Commands) -> None:
@@ -79,31 +79,18 @@ def _score(text: str) -> float:
 
 
 def anneal(args: argparse.Namespace) -> int:
-    from puzzlecore.alphabet._anneal import Request, annealed, plan_anneal
+    from puzzlecore import alphabet
 
-    options = run_options(args)
-    if options.shard.parts > 1 and args.seed is None:
+    check_run_options(args)
+    if args.shard.parts > 1 and args.seed is None:
         raise ValueError("--shard needs --seed, so that all shards belong to one run")
-    request = Request(
-        args.method,
-        args.restarts,
-        args.steps,
-        args.target,
-        args.start,
-        args.temperature,
-        args.keep,
-        args.seed,
-    ).checked(options)
+    _refuse_negatives(args)
     check_plot(args)
-    words, job, options = plan_anneal(read_words(args), request, options)
-    try:
-        standing, status = run_job(args, job, options), DONE
-    except RunStopped as interrupt:
-        standing, status = interrupt.standing, INTERRUPTED
-    if standing is None:
+    words, named = read_words(args), {name: getattr(args, name) for name in _OPTIONS}
+    best, status = call_long_job(args, alphabet.anneal, words, rng=args.seed, **named)
+    if best is None:
         return status
-    best = annealed(job.settings, job.best_so_far(standing))
-    _print(args, job.settings, best, heapq.nlargest(LONGEST_SHOWN, words.kept(best.order), len))
+    print_result(args, best, _longest_kept(words, best.order))
 
     def draw(ax: "Axes") -> None:
         from puzzlecore import plot
@@ -119,24 +106,35 @@ def print_merged(args: argparse.Namespace, parameters: dict[str, Any], tally: An
 
     if not tally["restarts"]:
         raise CheckpointError("no restart has finished yet; run the command again")
-    _print(args, parameters, annealed(parameters, tally), None)
+    print_result(args, annealed(parameters, tally))
     return DONE
 
 
-def _print(
-    args: argparse.Namespace, settings: dict[str, Any], best: "Annealed", longest: list[str] | None
+def _refuse_negatives(args: argparse.Namespace) -> None:
+    """The call would too, but only after a list that may be long has been read."""
+    for name in ("restarts", "steps", "target", "temperature", "seed"):
+        if (value := getattr(args, name)) is not None and value < 0:
+            raise ValueError(f"--{name} must not be negative, and is {quoted(value)}")
+
+
+def _longest_kept(words: "Words", order: str) -> list[str]:
+    try:
+        return heapq.nlargest(LONGEST_SHOWN, words.kept(order), len)
+    except ValueError:  # An old checkpoint goes on with letters that the list now joins.
+        return []
+
+
+def print_result(
+    args: argparse.Namespace, best: "Annealed", longest: list[str] | None = None
 ) -> None:
     """A checkpoint does not hold the words, so after a merge there are no `longest`."""
-    from puzzlecore.alphabet._lists.scale import Scale
-
     if args.json:
-        names = ("order", "score", "seed", "restarts", "hits", "orders", "method")
-        result = {name: getattr(best, name) for name in names} | {"words": settings["words"]}
+        names = ("order", "score", "seed", "restarts", "hits", "orders", "method", "words")
+        result = {name: getattr(best, name) for name in names}
         print_json(result if longest is None else {**result, "longest": longest})
         return
-    scale = Scale.of(settings)
-    total = scale.score(settings["total_weight"])
-    of_what = "words" if total == settings["words"] and not scale.decimals else "in weight"
+    total = best.total
+    of_what = "words" if isinstance(total, int) and total == best.words else "in weight"
     print(f"order    {best.order}")
     print(f"score    {best.score:,} of {total:,} {of_what} ({best.score / (total or 1):.2%})")
     print(f"hits     {best.hits:,} of {best.restarts:,} restarts")

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from puzzlecore._cli.alphabet.alphabet_anneal import add_keep_option
 from puzzlecore._cli.alphabet.word_input import add_word_options, read_words
-from puzzlecore._cli.common import DONE, INTERRUPTED, Commands, add_command, number, print_json
-from puzzlecore._cli.long_jobs import add_run_options, run_job, run_options
-from puzzlecore._run.job import Json, RunStopped
+from puzzlecore._cli.common import DONE, Commands, add_command, number, print_json
+from puzzlecore._cli.long_jobs import add_run_options, call_long_job, check_run_options
+from puzzlecore._run.job import Json
 
 if TYPE_CHECKING:
-    from puzzlecore.alphabet._prove import Proof
+    from puzzlecore.alphabet import Proof
 
 
 def add_commands(commands: Commands) -> None:
@@ -36,37 +36,33 @@ def add_commands(commands: Commands) -> None:
 
 
 def prove(args: argparse.Namespace) -> int:
-    from puzzlecore.alphabet._keep import checked_keep
-    from puzzlecore.alphabet._prove import plan_proof, proof_so_far
+    from puzzlecore import alphabet
 
-    options, keep = run_options(args), checked_keep(args.keep)
-    planned = plan_proof(read_words(args), args.all, keep, options)
-    try:
-        status, standing = DONE, run_job(args, *planned)
-    except RunStopped as interrupt:
-        status, standing = INTERRUPTED, interrupt.standing
-    if standing is not None:
-        _print(args, proof_so_far(planned.job, standing), args.all)
+    check_run_options(args)
+    named = {"all_orders": args.all, "keep": args.keep, "time_limit": args.time_limit}
+    proof, status = call_long_job(args, alphabet.prove, read_words(args), **named)
+    if proof is not None:
+        print_result(args, proof)
     return status
 
 
 def print_merged(args: argparse.Namespace, parameters: dict[str, Json], tally: Json) -> int:
     from puzzlecore.alphabet._prove import proof_of
 
-    _print(args, proof_of(parameters, tally), parameters["all_orders"])
+    print_result(args, proof_of(parameters, tally))
     return DONE
 
 
-def _print(args: argparse.Namespace, proof: "Proof", all_orders: bool) -> None:
+def print_result(args: argparse.Namespace, proof: "Proof") -> None:
     if args.json:
-        fields = ["order", "score", "bound", "optimal"] + ["orders", "complete"] * all_orders
+        fields = ["order", "score", "bound", "optimal"] + ["orders", "complete"] * proof.all_orders
         print_json({field: getattr(proof, field) for field in fields})
         return
     verdict = "the order is optimal" if proof.optimal else "the search is unfinished"
     print(f"order    {proof.order}")
     print(f"score    {proof.score:,}")
     print(f"bound    {proof.bound:,}: {verdict}")
-    if all_orders:
+    if proof.all_orders:
         extent = "all that have this score" if proof.complete else "there may be more"
         print(f"orders   {len(proof.orders):,}: {extent}")
         print("\n".join(proof.orders))
