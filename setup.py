@@ -6,6 +6,7 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 # Each becomes one module for each set, such as `backtrack_avx2`. Every other .pyx is built once.
 VECTOR_KERNELS = [
@@ -30,45 +31,67 @@ GENERATED = Path("build") / "kernels"
 PLATFORM = sysconfig.get_platform()
 # Named, since an editable install would compile in a folder that it then throws away.
 COMPILED = f"build/lib.{PLATFORM}{Path(sysconfig.get_config_var('EXT_SUFFIX')).stem}"
-MSVC = PLATFORM.startswith("win")
+WINDOWS = PLATFORM.startswith(("win", "mingw"))
+MACOS = PLATFORM.startswith("macosx")
 
 # Cython finds the headers that a kernel names, but not those that they include in turn.
 NESTED_HEADERS = ["compiler.h", "bits.h", "bitsets.h"]
 
-# A fused multiply-add rounds differently, and one seed must give one result on every machine.
-# MSVC has no flag against it, so compiler.h has a pragma.
-COMMON_FLAGS = ["/O2", "/fp:precise"] if MSVC else ["-O3", "-g0", "-ffp-contract=off"]
-if "-O0" in os.environ.get("CFLAGS", "").split():  # For a debugger.
-    COMMON_FLAGS.append("-O0")
 AVX2_FEATURES = ["avx2", "bmi", "bmi2", "popcnt"]
 AVX512_FEATURES = [
     f"avx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vbmi2", "vpopcntdq")
 ]
 
 
-def instruction_sets() -> dict[str, list[str]]:
-    """The sets that the target platform may have, each with its compiler flags."""
-    sets: dict[str, list[str]] = {"portable": []}
-    if PLATFORM.endswith(("x86_64", "amd64")):
-        avx2 = [f"-m{feature}" for feature in AVX2_FEATURES]
-        avx512 = avx2 + [f"-m{feature}" for feature in AVX512_FEATURES]
-        if "-DEMULATE_AVX512" in os.environ.get("CFLAGS", ""):
-            avx512 = avx2
-        sets["avx2"] = ["/arch:AVX2"] if MSVC else avx2
-        sets["avx512"] = ["/arch:AVX512"] if MSVC else avx512
-    elif PLATFORM.endswith(("aarch64", "arm64")):
-        sets["neon"] = []
-    return sets
+def instruction_sets() -> list[str]:
+    """The sets that the target may have. A macOS build can be for two kinds of CPU at once."""
+    machine = os.environ.get("ARCHFLAGS", "") if MACOS else ""
+    machine = (machine or PLATFORM).replace("universal2", "x86_64 arm64")
+    is_x86 = "x86_64" in machine or "amd64" in machine
+    is_arm = "aarch64" in machine or "arm64" in machine
+    return ["portable"] + ["avx2", "avx512"] * is_x86 + ["neon"] * is_arm
+
+
+def msvc_flags(simd: str) -> list[str]:
+    # MSVC has no flag against fused multiply-adds, so compiler.h has a pragma.
+    arch = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}.get(simd, [])
+    return ["/O2", "/fp:precise", "/utf-8", *arch]
+
+
+def gnu_flags(simd: str) -> list[str]:
+    """For gcc and clang."""
+    cflags = os.environ.get("CFLAGS", "").split()
+    # A fused multiply-add rounds differently, and one seed must give one result on every machine.
+    flags = ["-O0" if "-O0" in cflags else "-O3", "-g0", "-ffp-contract=off"]
+    features = AVX2_FEATURES if simd in ("avx2", "avx512") else []
+    if simd == "avx512" and "-DEMULATE_AVX512" not in cflags:
+        features = features + AVX512_FEATURES
+    for feature in features:
+        flags += ["-Xarch_x86_64", f"-m{feature}"] if MACOS else [f"-m{feature}"]
+    if features and WINDOWS:  # MinGW's gcc spills vectors to a stack that it has not aligned.
+        flags.append("-Wa,-muse-unaligned-vector-move")
+    return flags
+
+
+class BuildKernels(build_ext):
+    """Give each kernel the flags of its instruction set, once the compiler is known."""
+
+    def build_extensions(self) -> None:
+        flags = msvc_flags if self.compiler.compiler_type == "msvc" else gnu_flags
+        for kernel in self.extensions:
+            macros = dict(kernel.define_macros)
+            (simd,) = (name for name in instruction_sets() if f"SIMD_{name.upper()}" in macros)
+            kernel.extra_compile_args = flags(simd)
+        super().build_extensions()
 
 
 def extension(name: str, source: Path, simd: str) -> Extension:
-    sets = instruction_sets()
+    sets = ",".join(instruction_sets())
     return Extension(
         name,
         [source.as_posix()],
         include_dirs=[SIMD.as_posix()],
-        define_macros=[(f"SIMD_{simd.upper()}", None), ("BUILT_SETS", ",".join(sets))],
-        extra_compile_args=COMMON_FLAGS + sets[simd],
+        define_macros=[(f"SIMD_{simd.upper()}", None), ("BUILT_SETS", sets)],
         depends=[(SIMD / header).as_posix() for header in NESTED_HEADERS],
     )
 
@@ -87,8 +110,9 @@ def extensions() -> list[Extension]:
         for simd in instruction_sets():
             # Cython makes one module of one file, so each set gets a one-line file of its own.
             wrapper = GENERATED / f"{name.replace('.', '_')}_{simd}.pyx"
-            if not wrapper.exists():
-                wrapper.write_text(f'include "{relative.as_posix()}"\n')
+            line = f'include "{relative.as_posix()}"\n'
+            if not wrapper.exists() or wrapper.read_text() != line:
+                wrapper.write_text(line)
             found.append(extension(f"{name}_{simd}", wrapper, simd))
     return found
 
@@ -112,6 +136,7 @@ def build(modules: list[Extension]) -> None:
                 "auto_pickle": False,
             },
         ),
+        cmdclass={"build_ext": BuildKernels},
         options={
             "build": {"build_lib": COMPILED},
             "build_ext": {"build_lib": COMPILED, "parallel": os.cpu_count()},

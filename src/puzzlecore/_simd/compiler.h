@@ -5,6 +5,15 @@
 #include <stdint.h>
 #include <string.h>
 
+/* A universal build for macOS compiles each kernel for both kinds of CPU. The half that is for the
+ * other kind is never loaded, and only has to compile. */
+#if defined(__APPLE__) && (defined(__aarch64__) ? defined(SIMD_AVX2) || defined(SIMD_AVX512) : defined(SIMD_NEON))
+#undef SIMD_AVX2
+#undef SIMD_AVX512
+#undef SIMD_NEON
+#define SIMD_PORTABLE
+#endif
+
 #if defined(SIMD_AVX512) && defined(EMULATE_AVX512)
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
