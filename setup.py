@@ -8,12 +8,12 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-# Each becomes one module for each set, such as `backtrack_avx2`. Every other .pyx is built once.
+# Each becomes one module for each set, such as `waves_avx2`. Every other .pyx is built once.
 VECTOR_KERNELS = [
-    "puzzlecore.queens._counting.backtrack",
-    "puzzlecore.queens._counting.colours.kernel",
-    "puzzlecore.queens._counting.join.kernel",
-    "puzzlecore.queens._search.restarts",
+    "puzzlecore.queens._counting.backtrack.backtrack_kernel",
+    "puzzlecore.queens._counting.colours.colour_kernel",
+    "puzzlecore.queens._counting.join.join_kernel",
+    "puzzlecore.queens._search.retries",
     "puzzlecore.queens._search.waves",
     "puzzlecore._ordering.annealing.classic",
     "puzzlecore._ordering.annealing.matrix",

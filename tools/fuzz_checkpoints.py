@@ -26,14 +26,15 @@ with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore.runs"]):
     from puzzlecore.alphabet import Words
     from puzzlecore.alphabet._anneal import Request, plan_anneal
     from puzzlecore.alphabet._keep import rules_of
-    from puzzlecore.queens._counting.job import CountJob
+    from puzzlecore.queens._counting.choice import plan_count
+    from puzzlecore.queens._counting.count_job import CountJob
     from puzzlecore.queens._counting.question import Question
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "run" / "checkpoints"
 WORDS = Words.read(FIXTURES / "words.txt")
 REQUEST = Request("reinsert", 6, 60_000, rng=1)
 JOBS = {
-    "1-count-even": CountJob(Question(16, [], []), "join"),
+    "1-count-even": CountJob(plan_count(Question(16, [], []), "join")),
     "1-anneal": plan_anneal(WORDS, REQUEST, RunOptions())[1],
     "1-prove": ProveJob(rules_of(WORDS), all_orders=True),
 }

@@ -31,14 +31,14 @@ _KINDS = [
     _Kind(
         "count",
         ("colours-1", "join-1", "backtrack-1", "turned-1"),
-        job="puzzlecore.queens._counting.job:CountJob",
-        result="puzzlecore.queens._counting.job:count_of",
+        job="puzzlecore.queens._counting.count_job:CountJob",
+        result="puzzlecore.queens._counting.count_job:CountJob.result_of",
     ),
     _Kind(
         "squares",
         ("colours-1", "backtrack-1"),
-        job="puzzlecore.queens._counting.squares:SquaresJob",
-        result="puzzlecore.queens._counting.squares:array_of",
+        job="puzzlecore.queens._counting.square_counts:SquaresJob",
+        result="puzzlecore.queens._counting.square_counts:SquaresJob.result_of",
     ),
     _Kind(
         "anneal",

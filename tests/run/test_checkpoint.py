@@ -13,7 +13,8 @@ from puzzlecore import CheckpointError, alphabet, queens, runs
 from puzzlecore._run import RunOptions, checkpoint, record, run
 from puzzlecore._run.ledger import Ledger, Piece
 from puzzlecore._run.options import Shard
-from puzzlecore.queens._counting.job import CountJob
+from puzzlecore.queens._counting.choice import plan_count
+from puzzlecore.queens._counting.count_job import CountJob
 from puzzlecore.queens._counting.question import Question
 
 FIXTURES = Path(__file__).parent / "checkpoints"
@@ -91,7 +92,7 @@ def test_a_checkpoint_is_plain_text_that_names_its_job(path):
 
 
 def test_the_millions_of_units_of_28_queens_take_little_room(path):
-    job = CountJob(Question(28, [], []), "colours")
+    job = CountJob(plan_count(Question(28, [], []), "colours"))
     ledger = Ledger(
         job, Shard(), [Piece(0, job.units // 2, 10**17), Piece(job.units - 9, job.units, 5)]
     )

@@ -3,13 +3,16 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from puzzlecore.queens._counting.count import count
+from puzzlecore.queens._counting.choice import COUNT_METHODS
+from puzzlecore.queens._counting.count import count, count_method
 
 __all__ = [
+    "COUNT_METHODS",
     "Board",
     "Estimate",
     "Solutions",
     "count",
+    "count_method",
     "estimate",
     "solutions",
     "solve",
@@ -20,7 +23,7 @@ __all__ = [
 if TYPE_CHECKING:
     from puzzlecore.queens._board import Board
     from puzzlecore.queens._counting.estimate import estimate
-    from puzzlecore.queens._counting.squares import square_counts
+    from puzzlecore.queens._counting.square_counts import square_counts
     from puzzlecore.queens._estimate import Estimate
     from puzzlecore.queens._search.solutions import Solutions, solutions, trace
     from puzzlecore.queens._search.solve import solve
@@ -30,7 +33,7 @@ else:
         "Board": "_board",
         "Estimate": "_estimate",
         "estimate": "_counting.estimate",
-        "square_counts": "_counting.squares",
+        "square_counts": "_counting.square_counts",
         "Solutions": "_search.solutions",
         "solutions": "_search.solutions",
         "trace": "_search.solutions",

@@ -7,7 +7,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from puzzlecore._simd.lanes cimport Lanes32, Mask, mask_count
-from puzzlecore.queens._rows cimport Row
+from puzzlecore.queens._rows cimport NextRow
 from puzzlecore.queens._vectors cimport (
     Lanes, both, either, lane_count, load, minus, moved_left, moved_right, overlap, pack, plus,
     splat, store, without,
@@ -17,16 +17,16 @@ cdef enum:
     BATCH = 256  # Boards in one pass: more spreads its cost, fewer stays in the first-level cache.
     ROOM = 2 * BATCH + 16  # `pack` writes up to 16 lanes past the end.
 
-# A board is the masks of a Row and, where the caller wants it, a path that tells it from others.
+# A board is the masks of a NextRow and, where the caller wants it, a path that identifies it.
 cdef enum:
     FREE, LEFTWARD, RIGHTWARD, UNTRIED, PATH, FIELDS
 
-cdef union Words:
+cdef union Fields:
     uint32_t narrow[FIELDS][ROOM]
     uint64_t wide[FIELDS][ROOM]
 
 cdef struct Stack:
-    Words words
+    Fields words
     int size
 
 # What a pass does. A caller passes a constant, and gets a loop that does no more.
@@ -43,7 +43,7 @@ cdef inline void* field(Lanes _width, Stack* stack, int name) noexcept nogil:
         return stack.words.wide[name]
 
 
-cdef inline void push(Lanes width, Stack* stack, const Row* row, uint32_t path) noexcept nogil:
+cdef inline void push(Lanes width, Stack* stack, const NextRow* row, uint32_t path) noexcept nogil:
     """Add one board, if it has an untried square."""
     store(field(width, stack, FREE), stack.size, splat(width, row.free))
     store(field(width, stack, LEFTWARD), stack.size, splat(width, row.leftward))

@@ -59,7 +59,7 @@ class _Completion:
 
 
 def complete(n: int, *, fixed: Squares = (), blocked: Squares = (), seed: int = 0) -> Board | None:
-    """Start again, ever more rarely. Long tries take turns with a search that never restarts."""
+    """Start again, ever more rarely. Long tries take turns with a search that goes on."""
     squares, random = open_squares(n, fixed, blocked), SplitMix(seed)
     steady = _Completion(n, squares, SplitMix(~seed % 2**64), learns=True)
     steps = _FIRST_TRY_STEPS

@@ -11,20 +11,22 @@ from hypothesis import strategies as st
 
 from puzzlecore import _simd, queens
 from puzzlecore.queens._constraints import allowed_columns
-from puzzlecore.queens._counting.colours.plan import Plan, white_sets
-from puzzlecore.queens._counting.colours.units import ColourUnits
-from puzzlecore.queens._counting.job import count_of
+from puzzlecore.queens._counting.colours.colour_plan import ColourPlan, white_sets
+from puzzlecore.queens._counting.colours.colour_units import ColourUnits
+from puzzlecore.queens._counting.count_job import CountJob
 from puzzlecore.reference import colours
 
 EVEN = 0x55555555
 
 
 def counter_of(plan, parts=1, **limits):
-    return _simd.kernel("queens._counting.colours.kernel").Counter(plan, parts, **limits)
+    return _simd.kernel("queens._counting.colours.colour_kernel").ColourCounter(
+        plan, parts, **limits
+    )
 
 
 def open_plan(n, symmetric=True):
-    return Plan(allowed_columns(n, [], []), symmetric)
+    return ColourPlan(allowed_columns(n, [], []), symmetric)
 
 
 def whole(counter, n, **options):
@@ -67,7 +69,7 @@ def assert_tables_match(n, share_blocked, rng):
     inner = rng.randint(max(0, n // 4 - 1), min(n // 2, n // 4 + 1)) if n < 20 else n // 4
     labels = some_of(rng, range(1, n, 2), inner) | some_of(rng, range(0, n, 2), n // 2 - inner)
     outer_set = some_of(rng, range((n + 1) // 2), inner + n % 2)
-    plan = Plan(allowed, symmetric=False)
+    plan = ColourPlan(allowed, symmetric=False)
     white = colours.table(allowed, labels, 0, outer_set)
     black = colours.table(allowed, labels, 1, (1 << (n + 1) // 2) - 1 ^ outer_set)
     cells = cells_of(plan, labels)
@@ -119,7 +121,7 @@ def product_of_tables(plan, labels, outer_set):
 @pytest.mark.parametrize("n", range(23, 33))
 def test_a_large_board_counts_the_same_without_tables(simd, n):
     rng, squares = random.Random(n), [divmod(at, n) for at in range(n * n)]
-    plan = Plan(allowed_columns(n, [], rng.sample(squares, n * n // 6)), symmetric=False)
+    plan = ColourPlan(allowed_columns(n, [], rng.sample(squares, n * n // 6)), symmetric=False)
     counts = []
     for inner in (n // 4 - 1, n // 4, n // 4 + 1):
         labels = some_of(rng, range(1, n, 2), inner) | some_of(rng, range(0, n, 2), n // 2 - inner)
@@ -152,10 +154,10 @@ def test_the_total_carries_into_its_second_word(simd):
 )
 def test_a_total_that_no_count_can_give_raises(n, unique, divisor):
     parameters = {"n": n, "fixed": [], "blocked": [], "unique": unique, "method": "colours"}
-    assert count_of(parameters, divisor << 70) > 2**64
+    assert CountJob.result_of(parameters, divisor << 70) > 2**64
     for error in (1, divisor // 2, divisor - 1):
         with pytest.raises(ArithmeticError, match="counted wrongly"):
-            count_of(parameters, (divisor << 70) + error)
+            CountJob.result_of(parameters, (divisor << 70) + error)
 
 
 def test_rows_of_one_colour_cost_only_their_own_labels():
@@ -180,8 +182,8 @@ def test_a_halved_unit_is_its_first_windows_and_its_last(simd):
 
 @pytest.mark.parametrize("n", [14, 15, 16])
 def test_the_pieces_of_an_estimate_make_up_the_whole(monkeypatch, n):
-    monkeypatch.setattr("puzzlecore.queens._counting.colours.units.PARTED_N", 14)
-    monkeypatch.setattr("puzzlecore.queens._counting.colours.units.HALVED_N", 16)
+    monkeypatch.setattr("puzzlecore.queens._counting.colours.colour_units.PARTED_N", 14)
+    monkeypatch.setattr("puzzlecore.queens._counting.colours.colour_units.HALVED_N", 16)
     units = ColourUnits(allowed_columns(n, [], []), symmetric=True)
     found = sum(units.count_piece(piece, bytearray(1)) for piece in range(units.pieces))
     assert found == COUNTS[n] * (1 if n % 2 else 3)

@@ -9,8 +9,8 @@ import pytest
 
 from puzzlecore import _simd
 from puzzlecore.queens._constraints import allowed_columns
-from puzzlecore.queens._counting.colours.plan import Plan
-from puzzlecore.queens._counting.colours.units import ColourUnits
+from puzzlecore.queens._counting.colours.colour_plan import ColourPlan
+from puzzlecore.queens._counting.colours.colour_units import ColourUnits
 from puzzlecore.reference import colours
 
 EVEN = 0x55555555
@@ -27,13 +27,13 @@ def sets(bits, size):
 
 @cache
 def plain_plan(n):
-    return Plan(allowed_columns(n, [], []), symmetric=False)
+    return ColourPlan(allowed_columns(n, [], []), symmetric=False)
 
 
 def plain_products(n):
     """As `colours.products`, from the kernel's tables with none of its savings."""
     plan = plain_plan(n)
-    counter = _simd.kernel("queens._counting.colours.kernel").Counter(plan, 1)
+    counter = _simd.kernel("queens._counting.colours.colour_kernel").ColourCounter(plan, 1)
 
     def products(labels, outer_set):
         white, black = counter.tables(labels, outer_set)
@@ -102,7 +102,7 @@ def windows_and_weight(labels, n):
 
 
 @cache
-def chains(bits, size):
+def bracelets(bits, size):
     found, seen = [], set()
     for least in sets(bits, size):
         if least not in seen:
@@ -121,8 +121,10 @@ def assert_a_piece_matches_plain_tables(n, seed, window_count, most_sets=32):
         windows, weight = windows_and_weight(labels, n)
         if len(windows) < window_count:
             continue
-        own_chains = chains(bits, (~labels & EVEN & (1 << n) - 1).bit_count())[part :: units.parts]
-        outer_sets = [outer_set for chain in own_chains for outer_set in chain]
+        own_bracelets = bracelets(bits, (~labels & EVEN & (1 << n) - 1).bit_count())[
+            part :: units.parts
+        ]
+        outer_sets = [outer_set for bracelet in own_bracelets for outer_set in bracelet]
         if len(outer_sets) > most_sets and units.parts > 1:
             continue
         first = rng.randrange(len(windows) - window_count + 1)
@@ -146,7 +148,7 @@ def test_a_piece_of_a_real_unit_matches_plain_tables(simd, n):
 
 
 @pytest.mark.parametrize("n", range(27, 33))
-def test_a_piece_of_a_unit_with_a_short_chain_matches_plain_tables(n):
+def test_a_piece_of_a_unit_with_a_short_bracelet_matches_plain_tables(n):
     assert_a_piece_matches_plain_tables(n, seed=n, window_count=2, most_sets=8)
 
 

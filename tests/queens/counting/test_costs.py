@@ -6,11 +6,10 @@ import pytest
 from helpers import partly_solved
 
 from puzzlecore import queens
-from puzzlecore.queens._counting.question import Question
 
 
 def quickest(n, fixed=(), blocked=()):
-    return Question.checked(n, fixed, blocked).quickest()
+    return queens.count_method(n, fixed=fixed, blocked=blocked)
 
 
 def squares(n):

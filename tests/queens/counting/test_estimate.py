@@ -6,7 +6,7 @@ from helpers import COUNTS
 
 from puzzlecore import queens
 from puzzlecore.queens._counting import estimate
-from puzzlecore.queens._counting.colours.units import ColourUnits
+from puzzlecore.queens._counting.colours.colour_units import ColourUnits
 
 
 @pytest.mark.parametrize("n", [0, 1, 2, 6, 12, 13, 14])

@@ -10,7 +10,7 @@ from helpers import COUNTS, partly_solved
 
 from puzzlecore import queens
 from puzzlecore.queens._constraints import allowed_columns
-from puzzlecore.queens._counting import units
+from puzzlecore.queens._counting.join import join_units
 from puzzlecore.reference import counting
 
 METHODS = ["join", "backtrack"]
@@ -19,7 +19,7 @@ METHODS = ["join", "backtrack"]
 @pytest.mark.parametrize("n", [13, 14, 16])
 def test_each_unit_of_the_join_matches_the_twin(simd, n):
     allowed = allowed_columns(n, [], [])
-    family = units.ColumnSets(allowed)
+    family = join_units.ColumnSets(allowed)
     for unit in random.Random(n).sample(range(family.size), 10):
         expected = counting.join_unit(allowed, family.tables().columns(unit))
         assert family.count([unit], bytearray(1)) == expected
@@ -27,7 +27,7 @@ def test_each_unit_of_the_join_matches_the_twin(simd, n):
 
 @pytest.mark.parametrize("longest", [1, 7, 100])
 def test_lists_that_are_cut_short_give_the_same_count(simd, monkeypatch, longest):
-    monkeypatch.setattr(units, "LONGEST_LIST", longest)
+    monkeypatch.setattr(join_units, "LONGEST_LIST", longest)
     for n in (9, 12, 13):
         assert queens.count(n, method="join") == COUNTS[n]
     fixed = partly_solved(24, 12, seed=1)
@@ -36,15 +36,15 @@ def test_lists_that_are_cut_short_give_the_same_count(simd, monkeypatch, longest
 
 @pytest.mark.parametrize("longest", [300, 2000])
 def test_a_full_stack_gives_the_same_count(simd, monkeypatch, longest):
-    monkeypatch.setattr(units, "LONGEST_LIST", longest)
+    monkeypatch.setattr(join_units, "LONGEST_LIST", longest)
     assert queens.count(15, method="join") == COUNTS[15]
 
 
 @pytest.mark.parametrize("n", [12, 13])
 @pytest.mark.parametrize("spare_bits", [1, 2, 3, 5])
 def test_the_short_keys_and_four_strips_of_large_boards(simd, monkeypatch, n, spare_bits):
-    monkeypatch.setattr(units, "SIGNATURE_BITS", 2 * (n - 1) + spare_bits)
-    monkeypatch.setattr(units, "_STRIP_ROWS", {6: (2, 1, 1, 2), 7: (1, 2, 2, 2)})
+    monkeypatch.setattr(join_units, "SIGNATURE_BITS", 2 * (n - 1) + spare_bits)
+    monkeypatch.setattr(join_units, "_STRIP_ROWS", {6: (2, 1, 1, 2), 7: (1, 2, 2, 2)})
     assert queens.count(n, method="join") == COUNTS[n]
 
 
@@ -54,7 +54,7 @@ def test_a_large_unit_weighs_each_solution_by_its_keys(simd, n):
     sides = [board[:top] if row < top else board[top:] for row in range(n)]
     choices = [{board[row], *rng.sample(sides[row], 7)} for row in range(n)]
     blocked = [(row, c) for row in range(n) for c in range(n) if c not in choices[row]]
-    family = units.ColumnSets(allowed_columns(n, [], blocked), transpose=True)
+    family = join_units.ColumnSets(allowed_columns(n, [], blocked), transpose=True)
 
     def key(columns):
         patterns = [[c < top for c in side[: min(n // 2, 65 - 2 * n)]] for side in columns]
@@ -70,16 +70,16 @@ def test_a_large_unit_weighs_each_solution_by_its_keys(simd, n):
 
 def test_no_counter_overflows_at_32():
     # One pass pairs two lists, counts a pair twice at most, and weighs it 4 at most.
-    assert 8 * units.LONGEST_LIST**2 < 2**64
-    (largest,) = units.open_board_sets(32)
+    assert 8 * join_units.LONGEST_LIST**2 < 2**64
+    (largest,) = join_units.open_board_sets(32)
     assert largest.size == math.comb(32, 16) < 2**32
     assert largest.tables().columns(largest.size - 1) == 0xFFFF0000
     assert [largest.tables().weight(unit) for unit in (0, 1, 2, largest.size - 1)] == [2, 2, 4, 0]
 
 
 def test_the_total_carries_into_its_second_word(simd):
-    (family,) = units.open_board_sets(12)
-    counter = units._join.Counter(family.tables(), units.LONGEST_LIST)
+    (family,) = join_units.open_board_sets(12)
+    counter = join_units.join_kernel.JoinCounter(family.tables(), join_units.LONGEST_LIST)
     nearly = 2**100 + 2**64 - 5
     assert counter.count(list(range(family.size)), bytearray(1), nearly) == nearly + COUNTS[12]
 
@@ -89,8 +89,8 @@ def test_the_total_carries_into_its_second_word(simd):
 def test_running_out_of_memory_raises_memory_error():
     script = """
 import resource
-from puzzlecore.queens._counting import units
-(family,) = units.open_board_sets(30)
+from puzzlecore.queens._counting.join import join_units
+(family,) = join_units.open_board_sets(30)
 family.tables()
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + (30 << 20),) * 2)

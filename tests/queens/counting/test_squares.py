@@ -8,15 +8,18 @@ from hypothesis import given, settings
 from strategies import puzzles
 
 from puzzlecore import queens, runs
-from puzzlecore._run import RunOptions, run
+from puzzlecore._run import RunOptions, run_to_result
+from puzzlecore.queens._counting.choice import plan_count
 from puzzlecore.queens._counting.question import Question
-from puzzlecore.queens._counting.squares import SquaresJob, array_of
+from puzzlecore.queens._counting.square_counts import SquaresJob
 from puzzlecore.reference import colours
 
 
 def by_method(method, n, fixed=(), blocked=()):
-    job = pickle.loads(pickle.dumps(SquaresJob(Question.checked(n, fixed, blocked), method)))
-    return array_of(job.parameters(), run(job, RunOptions()).tally).tolist()
+    job = pickle.loads(
+        pickle.dumps(SquaresJob(plan_count(Question.checked(n, fixed, blocked), method)))
+    )
+    return run_to_result(job, RunOptions()).tolist()
 
 
 def from_the_list(n, **constraints):
@@ -64,10 +67,10 @@ def test_boards_without_squares_or_solutions():
 
 
 def test_counts_past_a_word_stay_exact_and_a_wrong_one_raises():
-    parameters = Question(2, [(0, 0)], []).parameters("backtrack")
-    assert array_of(parameters, [2**70, 1, 1, 2**70]).sum() == 2**71 + 2
+    parameters = plan_count(Question(2, [(0, 0)], []), "backtrack").parameters()
+    assert SquaresJob.result_of(parameters, [2**70, 1, 1, 2**70]).sum() == 2**71 + 2
     with pytest.raises(ArithmeticError, match="different sums"):
-        array_of(parameters, [5, 1, 2, 5])
+        SquaresJob.result_of(parameters, [5, 1, 2, 5])
 
 
 def test_shards_merge(tmp_path):

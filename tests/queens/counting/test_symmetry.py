@@ -3,7 +3,7 @@ from hypothesis import given
 from strategies import puzzles
 
 from puzzlecore import queens
-from puzzlecore.queens._counting import job
+from puzzlecore.queens._counting.backtrack import backtrack_method, symmetric_units
 from puzzlecore.reference import counting
 
 # A032522 and A033148 of the OEIS, from n = 0.
@@ -57,7 +57,8 @@ def test_constraints_hold_for_every_queen(symmetry, puzzle):
 
 @pytest.mark.parametrize("rows", [3, 4])
 def test_the_smaller_units_of_large_boards(monkeypatch, rows):
-    monkeypatch.setattr(job, "_turned_rows", lambda n: rows)
+    for module in (backtrack_method, symmetric_units):
+        monkeypatch.setattr(module, "prefix_rows", lambda n: rows)
     assert [queens.count(n, symmetry="half-turn") for n in (10, 11)] == HALF_TURN[10:12]
     assert queens.count(12, unique=True, method="colours") == 1787
 

@@ -1,8 +1,10 @@
 """`queens count` and `queens estimate`."""
 
 import argparse
+import time
 from typing import Any
 
+from puzzlecore import queens
 from puzzlecore._cli.common import (
     DONE,
     Commands,
@@ -14,7 +16,7 @@ from puzzlecore._cli.common import (
     number,
     print_json,
 )
-from puzzlecore._cli.long_jobs import add_run_options, add_workers, run_job, run_options
+from puzzlecore._cli.long_jobs import add_run_options, add_workers, call_long_job
 from puzzlecore._cli.queens.queens_constraints import add_constraints, constraints
 
 
@@ -56,45 +58,57 @@ def add_board(parser: Parser) -> None:
 def _add_method(parser: Parser) -> None:
     parser.add_argument(
         "--method",
-        choices=["auto", "colours", "colors", "join", "backtrack"],
+        choices=["auto", "colors", *queens.COUNT_METHODS],
         default="auto",
-        metavar="{auto,colours,join,backtrack}",
-        help="three independent ways to count (default: the quickest)",
+        metavar=f"{{auto,{','.join(queens.COUNT_METHODS)}}}",
+        help="the way to count (default: the quickest)",
     )
 
 
 def count(args: argparse.Namespace) -> int:
-    from puzzlecore.queens._counting.job import CountJob
-    from puzzlecore.queens._counting.question import Question
+    fixed, blocked = constraints(args)
+    question = {"n": args.n, "fixed": fixed, "blocked": blocked, "symmetry": args.symmetry}
+    method = queens.count_method(**question, method=args.method, checkpoint=args.checkpoint)
+    if args.method == "auto" and method != (quickest := queens.count_method(**question)):
+        note(
+            args,
+            f"{args.checkpoint} was begun by --method {method}, and goes on by it; "
+            f"a new count would take {quickest}",
+        )
+    started = time.monotonic()
+    found, status = call_long_job(
+        args, queens.count, **question, unique=args.unique, method=args.method
+    )
+    if found is not None:
+        seconds = time.monotonic() - started
+        print_count(args, args.n, found, method, max(seconds, _seconds_saved(args)))
+    return status
 
-    options = run_options(args)
-    question = Question.checked(args.n, *constraints(args), args.unique, args.symmetry)
-    method = question.method(args.method, options)
-    if args.checkpoint and args.method == "auto" and not args.symmetry:
-        quickest = question.quickest()
-        if method != quickest:
-            note(
-                args,
-                f"{args.checkpoint} was begun by --method {method}, and goes on by it; "
-                f"a new count would take {quickest}",
-            )
-    job = CountJob(question, method)
-    standing = run_job(args, job, options)
-    if standing is None:
-        return DONE
-    args.seconds = standing.seconds
-    return print_merged(args, job.parameters(), standing.tally)
+
+def _seconds_saved(args: argparse.Namespace) -> float:
+    """The time of all runs on the checkpoint, if it will be printed."""
+    if not args.json or args.checkpoint is None:
+        return 0.0
+    from puzzlecore import CheckpointError, runs
+
+    try:
+        return runs.status(args.checkpoint).seconds
+    except CheckpointError:  # The run has warned that it could not save, and its count stands.
+        return 0.0
+
+
+def print_count(args: argparse.Namespace, n: int, found: int, method: str, seconds: float) -> None:
+    if args.json:
+        print_json({"n": n, "count": found, "method": method, "seconds": round(seconds, 6)})
+    else:
+        print(found)
 
 
 def print_merged(args: argparse.Namespace, parameters: dict[str, Any], tally: int) -> int:
-    from puzzlecore.queens._counting.job import count_of
+    from puzzlecore.queens._counting.count_job import CountJob
 
-    found = count_of(parameters, tally)
-    if args.json:
-        n, method, seconds = parameters["n"], parameters["method"], round(args.seconds, 6)
-        print_json({"n": n, "count": found, "method": method, "seconds": seconds})
-    else:
-        print(found)
+    found = CountJob.result_of(parameters, tally)
+    print_count(args, parameters["n"], found, parameters["method"], args.seconds)
     return DONE
 
 
@@ -103,10 +117,9 @@ def estimate(args: argparse.Namespace) -> int:
 
     from puzzlecore._arguments import counted
     from puzzlecore._run.progress import duration
-    from puzzlecore.queens._counting.estimate import estimate
 
     fixed, blocked = constraints(args)
-    found = estimate(
+    found = queens.estimate(
         args.n,
         fixed=fixed,
         blocked=blocked,

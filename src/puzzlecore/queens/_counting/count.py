@@ -1,53 +1,35 @@
 """Count solutions."""
 
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from puzzlecore._run import RunOptions, run, run_shard
+from puzzlecore._run import RunOptions, long_job, run_to_result, stored_parameters
 from puzzlecore._run.options import Path, Progress
 from puzzlecore.queens._constraints import Squares
-from puzzlecore.queens._counting.job import CountJob, count_of
+from puzzlecore.queens._counting.choice import plan_count
+from puzzlecore.queens._counting.count_job import CountJob
 from puzzlecore.queens._counting.question import Question
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from puzzlecore._run.status import Status
-
-Method: TypeAlias = Literal["auto", "colours", "colors", "join", "backtrack"]
 Symmetry: TypeAlias = Literal["half-turn", "quarter-turn"] | None
 
 
-@overload
-def count(n: int, *, shard: tuple[int, int], **options: Any) -> "Status": ...
-@overload
+@long_job
 def count(
-    n: int,
-    *,
-    fixed: Squares = ...,
-    blocked: Squares = ...,
-    unique: bool = ...,
-    symmetry: Symmetry = ...,
-    method: Method = ...,
-    workers: int | None = ...,
-    executor: "Executor | None" = ...,
-    checkpoint: Path | None = ...,
-    progress: Progress = ...,
-    shard: None = ...,
-) -> int: ...
-def count(  # type: ignore[misc]
     n: int,
     *,
     fixed: Squares = (),
     blocked: Squares = (),
     unique: bool = False,
     symmetry: Symmetry = None,
-    method: Method = "auto",
+    method: str = "auto",
     workers: int | None = None,
     executor: "Executor | None" = None,
     checkpoint: Path | None = None,
     progress: Progress = False,
     shard: tuple[int, int] | None = None,
-) -> "int | Status":
+) -> int:
     """Count the ways to put n queens on an n x n board so that none attacks another.
 
     Parameters
@@ -60,8 +42,8 @@ def count(  # type: ignore[misc]
         Count boards that differ by a turn or a reflection as one. Not with constraints.
     symmetry : {"half-turn", "quarter-turn"}, optional
         Count only the solutions that this turn leaves unchanged.
-    method : {"auto", "colours", "join", "backtrack"}
-        The three methods are independent of each other; "auto" takes the quickest.
+    method : str
+        One of `COUNT_METHODS`, or "auto" for the quickest, which `count_method` tells.
     workers : int, optional
         Threads to use, or batches to keep at the executor. By default, all there are.
     executor : concurrent.futures.Executor, optional
@@ -89,7 +71,27 @@ def count(  # type: ignore[misc]
         workers=workers, executor=executor, checkpoint=checkpoint, progress=progress, shard=shard
     )
     question = Question.checked(n, fixed, blocked, unique, symmetry)
-    job = CountJob(question, question.method(method, options))
-    if shard is not None:
-        return run_shard(job, options)
-    return count_of(job.parameters(), run(job, options).tally)
+    job = CountJob(plan_count(question, method, stored_parameters(options)))
+    found: int = run_to_result(job, options)
+    return found
+
+
+def count_method(
+    n: int,
+    *,
+    fixed: Squares = (),
+    blocked: Squares = (),
+    symmetry: Symmetry = None,
+    method: str = "auto",
+    checkpoint: Path | None = None,
+) -> str:
+    """The method that `count` takes when it is given these arguments. Nothing is counted.
+
+    Examples
+    --------
+    >>> count_method(8), count_method(18)
+    ('backtrack', 'colours')
+    """
+    begun = stored_parameters(RunOptions.checked(checkpoint=checkpoint))
+    question = Question.checked(n, fixed, blocked, symmetry=symmetry)
+    return plan_count(question, method, begun).method.name

@@ -7,13 +7,12 @@ import time
 from collections.abc import Iterator, Sequence
 
 from puzzlecore._arguments import non_negative
-from puzzlecore._run import RunOptions, run
+from puzzlecore._run import RunOptions, run_to_result
 from puzzlecore._run.cpus import default_workers, usable_cpus
 from puzzlecore._run.job import Job, Json, Outcome, Turn
 from puzzlecore._seeds import Rng, seed_of
 from puzzlecore.queens._constraints import Squares
-from puzzlecore.queens._counting.count import Method
-from puzzlecore.queens._counting.job import CountJob, count_of, divisor_of
+from puzzlecore.queens._counting.choice import plan_count
 from puzzlecore.queens._counting.numbering import Units
 from puzzlecore.queens._counting.question import Question
 from puzzlecore.queens._estimate import Estimate
@@ -27,7 +26,7 @@ def estimate(
     *,
     fixed: Squares = (),
     blocked: Squares = (),
-    method: Method = "auto",
+    method: str = "auto",
     time_limit: float = 5,
     workers: int | None = None,
     rng: Rng = None,
@@ -55,20 +54,18 @@ def estimate(
     seconds = non_negative("the time limit", time_limit)
     options = RunOptions.checked(workers=workers, time_limit=1.5 * seconds + GRACE_SECONDS)
     question = Question.checked(n, fixed, blocked)
-    whole = CountJob(question, question.method(method, options))
-    (units,) = whole.stretches
+    plan = plan_count(question, method)
+    (units,) = plan.units()
     threads = min(options.workers or default_workers(units.worker_bytes), usable_cpus())
     sample = _Sample(units, seed_of(rng), seconds, threads)
-    run(sample, options._replace(workers=threads))
+    run_to_result(sample, options._replace(workers=threads))
 
     counts, times = sample.counts, [units.time_against_pieces() * t for t in sample.cpu_seconds]
     if len(counts) == units.pieces:
-        return Estimate(
-            count_of(whole.parameters(), sum(counts)), 0.0, sum(times), len(counts), 0.0
-        )
+        return Estimate(plan.count_of(sum(counts)), 0.0, sum(times), len(counts), 0.0)
     if sample.cut_short or sum(map(bool, counts)) < FEWEST_PIECES:
         return Estimate(None, None, None, len(counts))
-    divisor = divisor_of(whole.parameters())
+    divisor = plan.divisor()
     return Estimate(
         count=sum(counts) * units.pieces // (len(counts) * divisor),
         count_error=_error_of_total(counts, units.pieces) / divisor,

@@ -9,11 +9,12 @@ Memory = TypeVar("Memory")
 Result = TypeVar("Result")
 
 
-class Work:
+class Numbered:
     """Some numbered units."""
 
     size: int
     worker_bytes = 0
+    units_a_call = 1  # About as many as make a call's own cost small.
 
     def prepare(self) -> None:
         """Build now what the first unit would."""
@@ -22,7 +23,7 @@ class Work:
         """Free the memory of idle workers."""
 
 
-class Family(Work, ABC):
+class Family(Numbered, ABC):
     """Units in their natural order, in which neighbours are alike."""
 
     @abstractmethod
@@ -30,10 +31,8 @@ class Family(Work, ABC):
         """What the units add to the total. Meaningless once `stop` is set."""
 
 
-class Units(Work, ABC):
+class Units(Numbered, ABC):
     """Units in an order in which any run of them is a fair sample."""
-
-    units_a_call = 1  # About as many as make a call's own cost small.
 
     @abstractmethod
     def count(self, units: range, stop: bytearray) -> int:
@@ -50,6 +49,16 @@ class Units(Work, ABC):
     def time_against_pieces(self) -> float:
         """The time of all units, as a share of that of all pieces."""
         return 1.0
+
+
+class SquareUnits(Numbered, ABC):
+    """Units whose tally has a sum for each square."""
+
+    pools_images = False  # A solution is counted for its eight images, which share what it gave.
+
+    @abstractmethod
+    def square_counts(self, units: range, stop: bytearray) -> list[int]:
+        """What the units add to each square, row by row. Meaningless once `stop` is set."""
 
 
 class Shuffled(Units):

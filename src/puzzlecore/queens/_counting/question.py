@@ -1,9 +1,8 @@
-"""What is to be counted, checked, and by which method."""
+"""What is to be counted."""
 
 from typing import NamedTuple
 
 from puzzlecore._arguments import quoted, whole_number
-from puzzlecore._run import RunOptions, stored_parameters
 from puzzlecore._run.job import Json
 from puzzlecore.queens._constraints import (
     Square,
@@ -14,9 +13,10 @@ from puzzlecore.queens._constraints import (
 )
 
 MAX_N = 32
-METHODS = ("colours", "join", "backtrack")
-FEW_ROWS = 12  # With no more to fill, backtracking is over before another method has started.
-IMAGES = {"half-turn": 2, "quarter-turn": 4}  # Of each queen.
+QUEENS_IN_ORBIT = {
+    "half-turn": 2,
+    "quarter-turn": 4,
+}  # A queen and its images by the turn.
 
 
 class Question(NamedTuple):
@@ -39,8 +39,10 @@ class Question(NamedTuple):
         fixed, blocked = checked_squares("fixed", fixed, n), checked_squares("blocked", blocked, n)
         if unique:
             refuse_unique_with_constraints(fixed, blocked)
-        if symmetry not in (None, *IMAGES):
-            raise ValueError(f"symmetry must be {' or '.join(IMAGES)}, not {quoted(symmetry)}")
+        if symmetry not in (None, *QUEENS_IN_ORBIT):
+            raise ValueError(
+                f"symmetry must be {' or '.join(QUEENS_IN_ORBIT)}, not {quoted(symmetry)}"
+            )
         return cls(n, fixed, blocked, bool(unique), symmetry)
 
     @property
@@ -56,37 +58,17 @@ class Question(NamedTuple):
                 squares |= {(column, last - row) for row, column in squares}
         return allowed_columns(self.n, fixed, blocked)
 
-    def parameters(self, method: str) -> dict[str, Json]:
+    def parameters(self) -> dict[str, Json]:
+        """As a checkpoint holds it."""
         return {
             "n": self.n,
             "fixed": [list(square) for square in self.fixed],
             "blocked": [list(square) for square in self.blocked],
             "unique": self.unique,
-            "method": method,
             **({"symmetry": self.symmetry} if self.symmetry else {}),
         }
 
-    def method(self, wanted: str, options: RunOptions, choices: tuple[str, ...] = METHODS) -> str:
-        if wanted not in ("auto", "colors", *METHODS):
-            raise ValueError(
-                f"method must be one of auto, {', '.join(METHODS)}, not {quoted(wanted)}"
-            )
-        if self.symmetry:
-            if wanted not in ("auto", "backtrack"):
-                raise ValueError(f"only backtracking counts with symmetry, not method {wanted}")
-            return "backtrack"
-        if wanted != "auto":
-            return "colours" if wanted == "colors" else wanted
-        # A run goes on as it began, even if another release or machine would choose otherwise.
-        begun = stored_parameters(options).get("method")
-        return begun if begun in choices else self.quickest(choices)
-
-    def quickest(self, choices: tuple[str, ...] = METHODS) -> str:
-        allowed = self.allowed()
-        if sum(mask.bit_count() > 1 for mask in allowed) <= FEW_ROWS:
-            return "backtrack"
-        if self.is_open:
-            return "colours"
-        from puzzlecore.queens._counting.costs import quickest
-
-        return quickest(allowed, choices)
+    @classmethod
+    def from_parameters(cls, parameters: dict[str, Json]) -> "Question":
+        n, fixed, blocked = parameters["n"], parameters["fixed"], parameters["blocked"]
+        return cls.checked(n, fixed, blocked, parameters["unique"], parameters.get("symmetry"))

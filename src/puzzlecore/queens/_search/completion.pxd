@@ -8,8 +8,8 @@ from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t, uint64_t
 
 from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
 from puzzlecore._simd.draws cimport draw_below
-from puzzlecore.queens._rows cimport Row, row_below
-from puzzlecore.queens._search.walk cimport LARGEST, Walk
+from puzzlecore.queens._rows cimport NextRow, row_below
+from puzzlecore.queens._search.depth_first cimport LARGEST, DepthFirst
 
 
 cdef enum:
@@ -75,10 +75,12 @@ cdef inline int64_t strike(
     return least
 
 
-cdef inline void start_completion(Completion* search, const Walk* walk, bint learns) noexcept nogil:
+cdef inline void start_completion(
+    Completion* search, const DepthFirst* walk, bint learns
+) noexcept nogil:
     """Set out from the walk's partial board, which must have an empty row."""
     cdef Position* start = &search.positions[0]
-    cdef Row below = walk.rows[walk.placed]
+    cdef NextRow below = walk.rows[walk.placed]
     cdef uint64_t squares
     cdef int64_t least = INT64_MAX
     cdef int row, column, side, line

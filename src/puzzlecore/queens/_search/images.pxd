@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
-from puzzlecore.queens._search.walk cimport LARGEST
+from puzzlecore.queens._search.depth_first cimport LARGEST
 
 
 cdef inline bint precedes_image(

@@ -12,7 +12,7 @@ from puzzlecore.queens._constraints import (
     refuse_unique_with_constraints,
     rows_crowd_each_other,
 )
-from puzzlecore.queens._search.stream import LARGEST_SEARCH, Search
+from puzzlecore.queens._search.stream import LARGEST_SEARCH, CachedSearch
 
 if TYPE_CHECKING:
     from puzzlecore.queens._search import waves
@@ -32,7 +32,7 @@ class Listing(NamedTuple):
     allowed: list[int]
     unique: bool
 
-    def search(self) -> Search:
+    def search(self) -> CachedSearch:
         """The search behind a stream, which keeps what it finds."""
         return waves.LeapingSearch(self.allowed, self.unique)
 

@@ -10,7 +10,7 @@ from puzzlecore.queens._board import Board, unchecked_board
 from puzzlecore.queens._constraints import Squares
 from puzzlecore.queens._search.listing import Listing, Run, listing
 from puzzlecore.queens._search.sources import Cursor, Matches, Predicate, Source, passes, reach
-from puzzlecore.queens._search.stream import Search, Trace
+from puzzlecore.queens._search.stream import CachedSearch, Trace
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,7 +26,11 @@ class Solutions:
     """
 
     def __init__(
-        self, listing: Listing, search: Search, source: Source, predicates: tuple[Predicate, ...]
+        self,
+        listing: Listing,
+        search: CachedSearch,
+        source: Source,
+        predicates: tuple[Predicate, ...],
     ) -> None:
         self._listing = listing
         self._search = search

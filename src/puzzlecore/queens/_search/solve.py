@@ -20,9 +20,9 @@ from puzzlecore.queens._search.scatter import scatter
 from puzzlecore.queens._search.stream import LARGEST_SEARCH
 
 if TYPE_CHECKING:
-    from puzzlecore.queens._search import restarts
+    from puzzlecore.queens._search import retries
 else:
-    restarts = kernel("queens._search.restarts")
+    retries = kernel("queens._search.retries")
 
 _SLICE_ROWS = 1 << 16
 _LONG_TRY = 1 << 14  # Steps. A puzzle that outlasts such a try is hard, and not just unlucky.
@@ -78,7 +78,7 @@ def solve(
     allowed = allowed_columns(n, queens, holes)
     if rows_crowd_each_other(allowed):
         return None
-    columns = restarts.complete(allowed, seed, _LONG_TRY, deadline.check)
+    columns = retries.complete(allowed, seed, _LONG_TRY, deadline.check)
     return None if columns is None else unchecked_board(columns)
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from puzzlecore.queens._board import Board, unchecked_board
-from puzzlecore.queens._search.stream import Search
+from puzzlecore.queens._search.stream import CachedSearch
 
 Predicate: TypeAlias = Callable[[Board], object]
-Source: TypeAlias = "Search | Matches"
+Source: TypeAlias = "CachedSearch | Matches"
 
 
 def reach(source: Source, wanted: int) -> int:

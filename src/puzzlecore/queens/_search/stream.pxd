@@ -1,10 +1,10 @@
 from libc.stdint cimport uint8_t, uint64_t
 
-from puzzlecore.queens._search.walk cimport Walk
+from puzzlecore.queens._search.depth_first cimport DepthFirst
 
 
-cdef class Search:
-    cdef Walk walk
+cdef class CachedSearch:
+    cdef DepthFirst walk
     cdef bint unique
     cdef uint8_t* cache  # The solutions found, at a byte for each queen.
     cdef Py_ssize_t capacity  # In boards.

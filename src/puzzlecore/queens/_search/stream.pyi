@@ -2,7 +2,7 @@ from typing import Self
 
 LARGEST_SEARCH: int
 
-class Search:
+class CachedSearch:
     found: int
     steps: int
     exhausted: bool

@@ -10,7 +10,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
 from puzzlecore.queens._search.images cimport leads_its_class
-from puzzlecore.queens._search.walk cimport LARGEST, Walk, start_walk, take_step
+from puzzlecore.queens._search.depth_first cimport LARGEST, DepthFirst, start_walk, take_step
 
 LARGEST_SEARCH = LARGEST
 
@@ -19,7 +19,7 @@ cdef enum:
     SLICE_STEPS = 1 << 17  # About a millisecond, well below the interpreter's own time slice.
 
 
-cdef class Search:
+cdef class CachedSearch:
     def __cinit__(self, list allowed not None, bint unique):
         start_walk(&self.walk, allowed)
         self.unique = unique
@@ -42,7 +42,7 @@ cdef class Search:
 
     cdef int walk_on(self, Py_ssize_t wanted, int highest_row) except -1:
         """Step for one slice at most, and only while the next row to fill is not above that one."""
-        cdef Walk* walk = &self.walk
+        cdef DepthFirst* walk = &self.walk
         cdef int _
         self.make_room(1)
         for _ in range(SLICE_STEPS):
@@ -71,7 +71,7 @@ cdef class Search:
 cdef class Trace:
     """The partial board after each step."""
 
-    cdef Walk walk
+    cdef DepthFirst walk
 
     def __cinit__(self, list allowed not None):
         start_walk(&self.walk, allowed)

@@ -8,7 +8,7 @@ from libc.stdlib cimport realloc
 
 from puzzlecore._simd.bits cimport lowest_bit
 from puzzlecore._simd.lanes cimport Lanes32
-from puzzlecore.queens._rows cimport Row, row_below
+from puzzlecore.queens._rows cimport NextRow, row_below
 from puzzlecore.queens._stacks cimport (
     BATCH, KEEP_CHILDREN, LOOK_AHEAD, PATH, TRACK_PATHS, Stack, place_queens,
 )
@@ -117,7 +117,9 @@ cdef inline void sort_paths(Tails* tails) noexcept nogil:
             sort_by_byte(tails.paths, tails.paths + tails.found, tails.found, shift + 8)
 
 
-cdef inline void follow(const Tails* tails, Row row, uint32_t path, uint8_t* out) noexcept nogil:
+cdef inline void follow(
+    const Tails* tails, NextRow row, uint32_t path, uint8_t* out
+) noexcept nogil:
     """Write the columns that a path chose, from the row below its prefix."""
     cdef int index
     cdef uint32_t choice

@@ -11,14 +11,14 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from puzzlecore._simd.lanes cimport splat32, splat64
-from puzzlecore.queens._rows cimport Row
+from puzzlecore.queens._rows cimport NextRow
 from puzzlecore.queens._search.completion cimport IMPOSSIBLE, Completion, pursue, start_completion
 from puzzlecore.queens._search.images cimport leads_its_class
-from puzzlecore.queens._search.stream cimport Search
+from puzzlecore.queens._search.stream cimport CachedSearch
 from puzzlecore.queens._search.tails cimport (
     MOST_PREFIXES, PREFIX_SHIFT, TAIL_ROWS, Tails, follow, search_tails, sort_paths, start_tails,
 )
-from puzzlecore.queens._search.walk cimport LARGEST, Walk, start_walk, take_step
+from puzzlecore.queens._search.depth_first cimport LARGEST, DepthFirst, start_walk, take_step
 from puzzlecore.queens._stacks cimport push
 from puzzlecore.queens._vectors cimport Lanes
 
@@ -32,11 +32,11 @@ cdef enum:
 
 cdef struct Prefix:
     uint8_t columns[LARGEST]
-    Row below
+    NextRow below
 
 
 cdef struct Wave:
-    Walk walk  # Where the plain search stands after the wave.
+    DepthFirst walk  # Where the plain search stands after the wave.
     Tails tails
     Prefix prefixes[MOST_PREFIXES]
     int size
@@ -44,7 +44,7 @@ cdef struct Wave:
     bint is_last
 
 
-cdef Wave* new_wave(const Walk* walk) except NULL:
+cdef Wave* new_wave(const DepthFirst* walk) except NULL:
     cdef Wave* wave = <Wave*>calloc(1, sizeof(Wave))
     if not wave:
         raise MemoryError
@@ -65,8 +65,8 @@ cdef void lay_out(Wave* wave, Completion* probe) noexcept nogil:
     On a large board nearly every early prefix is a dead end, which the search for the most
     constrained line can show far sooner than the others. So the probe, if any, is asked first.
     """
-    cdef Walk* walk = &wave.walk
-    cdef Row* below
+    cdef DepthFirst* walk = &wave.walk
+    cdef NextRow* below
     cdef uint64_t probed = 0
     wave.size = wave.steps = 0
     while wave.size < MOST_PREFIXES and wave.steps + probed < SLICE_STEPS:
@@ -126,7 +126,7 @@ cdef class Waves:
     cdef bint unique
 
     def __cinit__(self, list allowed not None, bint unique):
-        cdef Walk walk
+        cdef DepthFirst walk
         if not allowed:
             raise ValueError("a wave needs at least one row")
         start_walk(&walk, allowed)
@@ -156,7 +156,7 @@ cdef class Waves:
 
 
 @cython.final
-cdef class LeapingSearch(Search):
+cdef class LeapingSearch(CachedSearch):
     """A stream's search that takes whole waves while the wanted board is further off than that.
 
     Its waves neither probe nor look ahead, so they take exactly the steps of the plain search.

@@ -1,6 +1,6 @@
 # Fill one colour's tables for a batch of outer sets.
 #
-# A slot is an outer set, with the consecutive boards of a chain on which this colour has just that
+# A slot is an outer set, with the consecutive boards of a bracelet on which this colour has that
 # set. They differ only in their inner columns, so one search over all of those fills their tables.
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
@@ -94,7 +94,7 @@ cdef inline void clear_batch(Colour* colour) noexcept nogil:
 cdef inline int add_board(
     Filler* filler, Colour* colour, uint32_t outer_set, int shift, int cells, bint follows
 ) noexcept nogil:
-    """Which cell this colour's table will start at. A board `follows` the last in its chain."""
+    """Which cell this colour's table will start at. A board `follows` the last in its bracelet."""
     cdef Slot* slot = &colour.slots[max(0, colour.size - 1)]
     cdef int moved = shift - slot.shift
     if not (follows and moved < filler.most_boards and outer_set << moved == slot.outer_set):

@@ -12,14 +12,14 @@ cdef enum:
     MOST_CHOICES = 4368  # Of columns for one strip: 5 of 16.
     MOST_SHARES = 256  # Subsets of 8 of those 16.
 
-cdef struct Span:
+cdef struct Fillings:
     uint32_t start
     uint32_t size
 
 cdef struct Choice:
-    Span fillings
+    Fillings fillings
     uint32_t earlier_columns
-    Span edge_fillings  # Only for the strip after the first.
+    Fillings edge_fillings  # Only for the strip after the first.
 
 # What some of the columns add to a choice.
 cdef struct Share:
@@ -34,8 +34,8 @@ cdef inline uint32_t next_choice(uint32_t choice) noexcept nogil:
     return carried | (choice ^ carried) >> 2 >> lowest_bit(choice)
 
 
-cdef inline Span fillings_of(const Strip* strip, uint32_t rank) noexcept nogil:
-    return Span(strip.starts[rank], strip.starts[rank + 1] - strip.starts[rank])
+cdef inline Fillings fillings_of(const Strip* strip, uint32_t rank) noexcept nogil:
+    return Fillings(strip.starts[rank], strip.starts[rank + 1] - strip.starts[rank])
 
 
 cdef inline void tabulate_shares(

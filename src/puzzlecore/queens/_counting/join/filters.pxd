@@ -14,7 +14,7 @@ cdef enum:
     BURST = 4
     SLACK = 64  # Bytes past the end of a list that a vector may touch.
 
-ctypedef fused Item:
+ctypedef fused Entry:
     uint32_t
     uint64_t
 
@@ -28,14 +28,14 @@ cdef struct Sifted:
     size_t count  # Of those lacking.
 
 
-cdef inline size_t lanes_of(Item* items) noexcept nogil:
-    return LANES32 if Item is uint32_t else LANES64
+cdef inline size_t lanes_of(Entry* items) noexcept nogil:
+    return LANES32 if Entry is uint32_t else LANES64
 
 
-cdef inline Sifted sift_lanes(Item* items, uint64_t bit, Mask wanted) noexcept nogil:
+cdef inline Sifted sift_lanes(Entry* items, uint64_t bit, Mask wanted) noexcept nogil:
     cdef Sifted lanes
     cdef Mask keep
-    if Item is uint32_t:
+    if Entry is uint32_t:
         keep = disjoint32(load32(items), splat32(<uint32_t>bit)) & wanted
         lanes.lacking.narrow = packed32(load32(items), keep)
         lanes.having.narrow = rejects32(load32(items), keep)
@@ -47,15 +47,15 @@ cdef inline Sifted sift_lanes(Item* items, uint64_t bit, Mask wanted) noexcept n
     return lanes
 
 
-cdef inline void put(Item* at, Vector lanes) noexcept nogil:
-    if Item is uint32_t:
+cdef inline void put(Entry* at, Vector lanes) noexcept nogil:
+    if Entry is uint32_t:
         store32(at, lanes.narrow)
     else:
         store64(at, lanes.wide)
 
 
-cdef inline Item* sift_burst(
-    Item* items, int vectors, uint64_t bit, Item* kept, Item** rest_end
+cdef inline Entry* sift_burst(
+    Entry* items, int vectors, uint64_t bit, Entry* kept, Entry** rest_end
 ) noexcept nogil:
     """Append the items that lack the bit, and put the others below `rest_end`, if there is one."""
     cdef Sifted lanes[BURST]
@@ -71,8 +71,8 @@ cdef inline Item* sift_burst(
     return kept
 
 
-cdef inline Item* sift_whole_vectors(
-    Item* items, size_t size, uint64_t bit, Item* kept, Item** rest_end
+cdef inline Entry* sift_whole_vectors(
+    Entry* items, size_t size, uint64_t bit, Entry* kept, Entry** rest_end
 ) noexcept nogil:
     cdef size_t at = 0
     while at + BURST * lanes_of(items) <= size:
@@ -84,18 +84,18 @@ cdef inline Item* sift_whole_vectors(
     return kept
 
 
-cdef inline size_t copy_lacking(Item* items, size_t size, uint64_t bit, Item* out) noexcept nogil:
+cdef inline size_t copy_lacking(Entry* items, size_t size, uint64_t bit, Entry* out) noexcept nogil:
     cdef size_t remainder = size % lanes_of(items)
     cdef Sifted last = sift_lanes(items + size - remainder, bit, (1u << remainder) - 1)
-    cdef Item* end = sift_whole_vectors(items, size, bit, out, <Item**>NULL)
+    cdef Entry* end = sift_whole_vectors(items, size, bit, out, <Entry**>NULL)
     put(end, last.lacking)
     return end + last.count - out
 
 
-cdef inline size_t split(Item* items, size_t size, uint64_t bit, Item* rest_end) noexcept nogil:
+cdef inline size_t split(Entry* items, size_t size, uint64_t bit, Entry* rest_end) noexcept nogil:
     """Keep the items that lack the bit, and return their number. The rest end at `rest_end`."""
-    cdef Item* kept = sift_whole_vectors(items, size, bit, items, &rest_end)
-    cdef Item item
+    cdef Entry* kept = sift_whole_vectors(items, size, bit, items, &rest_end)
+    cdef Entry item
     cdef size_t at
     for at in range(size - size % lanes_of(items), size):
         item = items[at]

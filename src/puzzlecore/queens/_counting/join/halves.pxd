@@ -13,7 +13,7 @@ from puzzlecore._simd.lanes cimport (
     LANES64, Lanes64, Mask, and64, disjoint64, down64, load64, mask_count, or64, packed64,
     splat64, store64, sub64, top_bits64, up64,
 )
-from puzzlecore.queens._counting.join.choices cimport MOST_CHOICES, Choice, Span
+from puzzlecore.queens._counting.join.choices cimport MOST_CHOICES, Choice, Fillings
 from puzzlecore.queens._counting.join.filters cimport BURST
 from puzzlecore.queens._counting.join.strips cimport MAX_STRIP_ROWS, Strip
 
@@ -39,7 +39,7 @@ cdef struct Lister:
     const Half* half
     List lists[MAX_STRIPS]  # The fillings up to and with each strip.
     Choice choices[MAX_STRIPS][MOST_CHOICES + LOOK_AHEAD]
-    Span fillings[MAX_STRIPS]  # Of each strip, with the columns that it has at present.
+    Fillings fillings[MAX_STRIPS]  # Of each strip, with the columns that it has at present.
     # Patterns outside a range are not wanted. `least` has it cut to each strip's rows.
     uint64_t least[MAX_STRIPS]
     uint64_t beyond
@@ -116,7 +116,7 @@ cdef inline uint64_t* append_fitting(
     return out
 
 
-cdef inline void prefetch_span(const uint64_t* table, Span span, int rows) noexcept nogil:
+cdef inline void prefetch_span(const uint64_t* table, Fillings span, int rows) noexcept nogil:
     cdef size_t line
     for line in range(<size_t>SHORT_STRIP_LINES):
         prefetch(table + span.start + line * (CACHE_LINE // 8))

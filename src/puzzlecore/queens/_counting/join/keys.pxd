@@ -10,10 +10,10 @@ from puzzlecore._simd.lanes cimport (
 )
 from puzzlecore.queens._counting.join.filters cimport BURST
 from puzzlecore.queens._counting.join.halves cimport Lister, within
-from puzzlecore.queens._counting.join.plan cimport Plan, mirrored
+from puzzlecore.queens._counting.join.join_plan cimport JoinPlan, mirrored
 
 
-cdef inline uint64_t key_of(const Plan* plan, uint32_t columns) noexcept nogil:
+cdef inline uint64_t key_of(const JoinPlan* plan, uint32_t columns) noexcept nogil:
     """The key of the transposed board, which the set of columns alone decides."""
     cdef int skipped = plan.n - plan.pattern_rows
     cdef uint64_t from_left = <uint64_t>mirrored(columns, plan.n) >> skipped
@@ -21,7 +21,7 @@ cdef inline uint64_t key_of(const Plan* plan, uint32_t columns) noexcept nogil:
     return min(from_left, from_left ^ flipped, from_right, from_right ^ flipped)
 
 
-cdef inline void drop_lower_keys(Lister* lister, const Plan* plan, uint64_t key) noexcept nogil:
+cdef inline void drop_lower_keys(Lister* lister, const JoinPlan* plan, uint64_t key) noexcept nogil:
     """A half's key is the lesser of its pattern and the opposite, so wanted ones are a range."""
     cdef int index, later_rows = plan.pattern_rows, shift = 2 * plan.n - 2
     lister.beyond = ((key ^ low_bits(plan.pattern_rows)) + 1) << shift

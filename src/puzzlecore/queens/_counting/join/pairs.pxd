@@ -10,7 +10,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from puzzlecore._simd.bits cimport lowest_bit, popcount
-from puzzlecore.queens._counting.join.filters cimport SLACK, Item, copy_lacking, lanes_of, split
+from puzzlecore.queens._counting.join.filters cimport SLACK, Entry, copy_lacking, lanes_of, split
 from puzzlecore.queens._counting.join.leaf cimport (
     FEW_SLICED, Leaf, compare_all, pairs_with_sliced, slice_items,
 )
@@ -45,12 +45,12 @@ cdef struct Pairing:
 
 
 cdef inline size_t partition(
-    Pairing* pairing, Item* items, size_t size, uint64_t bit
+    Pairing* pairing, Entry* items, size_t size, uint64_t bit
 ) noexcept nogil:
     """Move the items that lack the bit to the front, and return their number."""
-    cdef Item* rest = <Item*>pairing.spill + lanes_of(items)
+    cdef Entry* rest = <Entry*>pairing.spill + lanes_of(items)
     cdef size_t kept = split(items, size, bit, rest + size)
-    memcpy(items + kept, rest + kept, (size - kept) * sizeof(Item))
+    memcpy(items + kept, rest + kept, (size - kept) * sizeof(Entry))
     return kept
 
 
@@ -59,24 +59,24 @@ cdef inline size_t size_of(const Signatures* signatures) noexcept nogil:
 
 
 cdef inline void sample_bits(
-    Item* _width, const Signatures* signatures, uint8_t* counts
+    Entry* _width, const Signatures* signatures, uint8_t* counts
 ) noexcept nogil:
     """How often each bit is set among evenly spaced items of the larger part."""
     cdef int i, bit, byte, part = signatures.sizes[TIED] > signatures.sizes[HIGHER]
-    cdef Item sample[SAMPLES]
-    cdef Item sums
+    cdef Entry sample[SAMPLES]
+    cdef Entry sums
     for i in range(SAMPLES):
-        sample[i] = (<Item*>signatures.items[part])[i * signatures.sizes[part] // SAMPLES]
+        sample[i] = (<Entry*>signatures.items[part])[i * signatures.sizes[part] // SAMPLES]
     for bit in range(8):
         sums = 0
         for i in range(SAMPLES):
-            sums += sample[i] >> bit & <Item>0x0101010101010101ULL
-        for byte in range(<int>sizeof(Item)):
+            sums += sample[i] >> bit & <Entry>0x0101010101010101ULL
+        for byte in range(<int>sizeof(Entry)):
             counts[8 * byte + bit] = <uint8_t>(sums >> 8 * byte)
 
 
 cdef inline uint64_t decisive_bit(
-    Item* width, const Signatures* cut, const Signatures* other, uint64_t live
+    Entry* width, const Signatures* cut, const Signatures* other, uint64_t live
 ) noexcept nogil:
     """The live bit that rules out the most pairs, and leaves little of the other list to copy."""
     cdef uint8_t in_cut[64]
@@ -104,40 +104,40 @@ cdef inline void* claim(Pairing* pairing, size_t size) noexcept nogil:
 
 
 cdef inline Signatures those_lacking(
-    Item* _width, Pairing* pairing, Signatures signatures, uint64_t bit
+    Entry* _width, Pairing* pairing, Signatures signatures, uint64_t bit
 ) noexcept nogil:
     cdef int part
-    cdef Item* items
-    cdef Item* copy
-    signatures.borrowed = not has_room(pairing, size_of(&signatures) * sizeof(Item))
+    cdef Entry* items
+    cdef Entry* copy
+    signatures.borrowed = not has_room(pairing, size_of(&signatures) * sizeof(Entry))
     for part in range(2):
-        items = <Item*>signatures.items[part]
+        items = <Entry*>signatures.items[part]
         if signatures.borrowed:
             signatures.sizes[part] = partition(pairing, items, signatures.sizes[part], bit)
         else:
-            copy = <Item*>claim(pairing, 0)
+            copy = <Entry*>claim(pairing, 0)
             signatures.items[part] = copy
             signatures.sizes[part] = copy_lacking(items, signatures.sizes[part], bit, copy)
-            claim(pairing, signatures.sizes[part] * sizeof(Item))
+            claim(pairing, signatures.sizes[part] * sizeof(Entry))
     return signatures
 
 
 cdef inline Signatures take_having(
-    Item* _width, Pairing* pairing, Signatures* signatures, uint64_t bit
+    Entry* _width, Pairing* pairing, Signatures* signatures, uint64_t bit
 ) noexcept nogil:
     """Remove and return the items with the bit."""
     cdef Signatures taken = signatures[0]
-    cdef bint in_place = taken.borrowed or not has_room(pairing, size_of(&taken) * sizeof(Item))
+    cdef bint in_place = taken.borrowed or not has_room(pairing, size_of(&taken) * sizeof(Entry))
     cdef int part
-    cdef Item* items
-    cdef Item* rest
+    cdef Entry* items
+    cdef Entry* rest
     cdef size_t size, kept
     for part in range(2):
-        items, size = <Item*>signatures.items[part], signatures.sizes[part]
+        items, size = <Entry*>signatures.items[part], signatures.sizes[part]
         if in_place:
             rest, kept = items, partition(pairing, items, size, bit)
         else:
-            rest = <Item*>claim(pairing, SLACK + size * sizeof(Item)) + lanes_of(items)
+            rest = <Entry*>claim(pairing, SLACK + size * sizeof(Entry)) + lanes_of(items)
             kept = split(items, size, bit, rest + size)
         taken.items[part], taken.sizes[part] = rest + kept, size - kept
         signatures.sizes[part] = kept

@@ -1,6 +1,6 @@
 """Count the units of the colour split: fill both colours' tables, and multiply them.
 
-The boards of a unit are a grid: its windows of rows by its chains of columns. Neighbours in the
+The boards of a unit are a grid: its windows of rows by its bracelets of columns. Neighbours in the
 grid share a colour's table, or most of it, so few tables are filled afresh.
 """
 
@@ -23,7 +23,7 @@ from puzzlecore.queens._counting.colours.labels cimport (
 )
 from puzzlecore.queens._counting.colours.outer cimport OUTER_ROOM
 from puzzlecore.queens._counting.colours.rows cimport Rows, order_rows, widest_spread
-from puzzlecore.queens._counting.colours.squares cimport Weighing, weigh
+from puzzlecore.queens._counting.colours.weighing cimport Weighing, weigh
 from puzzlecore.queens._counting.colours.tables cimport (
     MOST_BOARDS, MOST_ROOTS, SLOT_BOARDS, Colour, Filler, Shape, add_board, clear_batch, is_same,
     search, set_cell, shape_of, tables_for,
@@ -36,14 +36,14 @@ cdef enum:
     LONE_COLUMNS = 12  # From so many inner columns, one slot keeps a search busy, in less cache.
     CACHE_LINE = 64
 
-# These two are as in plan.py.
-cdef struct Board:
+# These two are as in colour_plan.py.
+cdef struct PackedBoard:
     int white
     int black
     int shift
     int weight
 
-cdef struct Chain:
+cdef struct PackedBracelet:
     int key
     int cells_below
     int cells_counted
@@ -52,7 +52,7 @@ cdef struct Chain:
 
 # The two tables of one board, and what their cells count for.
 cdef struct Product:
-    Board board
+    PackedBoard board
     int white  # Its first cell.
     int black
     int cells_below
@@ -61,7 +61,7 @@ cdef struct Product:
     int weight_tied
     bint has_solutions
 
-cdef struct Room:
+cdef struct ColourMemory:
     Filler filler
     Colour white
     Colour black
@@ -100,18 +100,18 @@ cdef inline uint64_t dot(const uint32_t* white, const uint32_t* black, int cells
     return total
 
 
-cdef class Counter:
-    """One worker's memory. Unit `rank * parts + part` is those labels, with those chains.
+cdef class ColourCounter:
+    """One worker's memory. Unit `rank * parts + part` is those labels, with those bracelets.
 
     If units are `halved`, each of those is two: its first n / 2 windows, and the others.
     Tests limit the counters' bytes and the kept roots, to take small boards the way of large ones.
     """
 
-    cdef void* memory
-    cdef Room* room
+    cdef void* block
+    cdef ColourMemory* memory
     cdef Labelling labelling
     cdef const uint16_t[::1] keys, cells
-    cdef const int[::1] first_cell, first_chain, chains, boards
+    cdef const int[::1] first_cell, first_bracelet, bracelets, boards
     cdef int n, parts, full_weight, products, first_window, last_window
     cdef bint symmetric, halved, weighs_squares
     cdef const uint32_t* whites  # The cells of the present window.
@@ -122,38 +122,39 @@ cdef class Counter:
         self, plan, int parts, bint halved=False, int narrowest=1, int widest=4,
         int most_roots=MOST_ROOTS,
     ):
-        self.memory = calloc(1, sizeof(Room) + CACHE_LINE)
-        if not self.memory:
+        self.block = calloc(1, sizeof(ColourMemory) + CACHE_LINE)
+        if not self.block:
             raise MemoryError("no memory for the tables of the colour split")
-        self.room = <Room*>((<size_t>self.memory | CACHE_LINE - 1) + 1)
+        self.memory = <ColourMemory*>((<size_t>self.block | CACHE_LINE - 1) + 1)
         self.n, self.parts, self.halved = plan.n, parts, halved
         self.symmetric, self.full_weight = plan.symmetric, plan.full_weight
         self.keys, self.cells, self.first_cell = plan.keys, plan.cells, plan.first_cell
-        self.chains, self.first_chain, self.boards = plan.chains, plan.first_chain, plan.boards
+        self.bracelets, self.first_bracelet = plan.bracelets, plan.first_bracelet
+        self.boards = plan.boards
         set_labelling(&self.labelling, self.n, plan.forced, plan.free)
-        self.room.filler.search = search
-        self.room.filler.widest, self.room.filler.counters.width = widest, narrowest
-        self.room.filler.most_roots = max(2 * OUTER_ROOM, min(most_roots, MOST_ROOTS))
+        self.memory.filler.search = search
+        self.memory.filler.widest, self.memory.filler.counters.width = widest, narrowest
+        self.memory.filler.most_roots = max(2 * OUTER_ROOM, min(most_roots, MOST_ROOTS))
         self.set_rows(plan.allowed)
         self.set_columns()
 
     def __dealloc__(self):
-        free(self.memory)
+        free(self.block)
 
     cdef int set_rows(self, list allowed) except -1:
-        cdef Filler* filler = &self.room.filler
+        cdef Filler* filler = &self.memory.filler
         cdef int row, queens
         for queens in range(self.n + 1):
             filler.widest_columns[queens] = widest_spread(self.n, queens)
         for row in range(self.n):
-            self.room.allowed[row] = allowed[row]
-            # The columns of a chain's boards run past those of one board.
+            self.memory.allowed[row] = allowed[row]
+            # The columns of a bracelet's boards run past those of one board.
             filler.outer_allowed[row] = 0x1FFFF if self.symmetric else every_other(allowed[row])
             filler.inner_allowed[row] = 0xFFFF if self.symmetric else every_other(allowed[row] >> 1)
         return 0
 
     cdef void set_columns(self) noexcept:
-        cdef Filler* filler = &self.room.filler
+        cdef Filler* filler = &self.memory.filler
         cdef int board, at, columns = self.n // 2
         filler.most_boards = min(<int>SLOT_BOARDS, 17 - columns) if self.symmetric else 1
         filler.inner.columns, filler.inner.cell_bits = columns, columns + filler.most_boards - 1
@@ -162,8 +163,8 @@ cdef class Counter:
             filler.together <<= min(16 - filler.inner.cell_bits, <int>SLOT_BITS)
         for at in range(self.cells.shape[0]):
             for board in range(filler.most_boards):
-                set_cell(&self.room.white, board, at, self.cells[at])
-                set_cell(&self.room.black, board, at, self.cells[at] ^ low_bits(columns))
+                set_cell(&self.memory.white, board, at, self.cells[at])
+                set_cell(&self.memory.black, board, at, self.cells[at] ^ low_bits(columns))
 
     def count(self, units, uint64_t size, bytearray stop, windows=range(1 << 30), total=0):
         """Add what some `windows` of the units, modulo `size`, count for to a total below 2^128.
@@ -176,9 +177,9 @@ cdef class Counter:
     def square_counts(self, units, uint64_t size, bytearray stop):
         """What the units count for on each square, row by row."""
         cdef int at, n = self.n
-        cdef Weighing* weighing = &self.room.weighing
+        cdef Weighing* weighing = &self.memory.weighing
         memset(weighing.squares, 0, sizeof(weighing.squares))
-        self.weighs_squares, weighing.weights, weighing.stop = True, self.room.weights, stop
+        self.weighs_squares, weighing.weights, weighing.stop = True, self.memory.weights, stop
         total = self.run(units, size, stop, range(1 << 30), 0)
         counts = [weighing.squares[at // n][at % n] for at in range(n * n)]
         if sum(counts) != n * total and not stop[0]:
@@ -187,15 +188,15 @@ cdef class Counter:
 
     def tables(self, uint32_t labels, uint32_t outer_set):
         """The white and the black table of one board, in the order of the plan's cells."""
-        cdef Room* room = self.room
+        cdef ColourMemory* memory = self.memory
         cdef uint32_t white = white_rows(labels, self.n), everything = low_bits((self.n + 1) // 2)
         cdef char never = 0
         if popcount(labels) != self.n // 2 or popcount(outer_set) != popcount(white & ~labels):
             raise ValueError("the labels and the outer set do not fit")
         cdef int at, cells = self.choose_cells(popcount(white & labels))
-        add_board(&room.filler, &room.white, outer_set, 0, cells, False)
-        add_board(&room.filler, &room.black, everything ^ outer_set, 0, cells, False)
-        room.filler.stop = &never
+        add_board(&memory.filler, &memory.white, outer_set, 0, cells, False)
+        add_board(&memory.filler, &memory.black, everything ^ outer_set, 0, cells, False)
+        memory.filler.stop = &never
         self.fill_window(white, labels, 0)
         self.end_batch()
         self.raise_if_overflowed()
@@ -205,10 +206,10 @@ cdef class Counter:
         cdef uint64_t unit = units.start % size, step = units.step % size, to_go = len(units)
         cdef uint64_t whole
         cdef int first = windows.start, last = windows.stop - 1, middle = self.n // 2
-        self.room.filler.stop = stop
+        self.memory.filler.stop = stop
         self.total_high, self.total_low = divmod(total, <object>1 << 64)
         with nogil:
-            while to_go and not stop_requested(self.room.filler.stop):
+            while to_go and not stop_requested(self.memory.filler.stop):
                 self.first_window, self.last_window = first, last
                 if self.halved and unit % 2:
                     self.first_window = max(first, middle)
@@ -221,13 +222,13 @@ cdef class Counter:
         return <object>self.total_high << 64 | self.total_low
 
     cdef int raise_if_overflowed(self) except -1:
-        if self.room.filler.overflowed:
-            self.room.filler.overflowed = False
+        if self.memory.filler.overflowed:
+            self.memory.filler.overflowed = False
             raise OverflowError("a cell of the colour split overflowed; count with another method")
         return 0
 
     cdef int choose_cells(self, int white_columns) noexcept nogil:
-        cdef Filler* filler = &self.room.filler
+        cdef Filler* filler = &self.memory.filler
         cdef int cells = self.first_cell[white_columns + 1] - self.first_cell[white_columns]
         filler.first_cell, filler.table_size = self.first_cell[white_columns], cells + GROUP
         return cells
@@ -237,40 +238,45 @@ cdef class Counter:
         if windows <= self.first_window:
             return
         cdef uint32_t white = white_rows(labels, self.n)
-        cdef int at, outer_rows = popcount(white & ~labels), even_key = -1, odd_key = -1
-        cdef const Chain* chain
+        cdef int at, ties, outer_rows = popcount(white & ~labels), even_key = -1, odd_key = -1
+        cdef const PackedBracelet* bracelet
         if self.symmetric:
             even_key = self.keys[every_other(white)]
             if self.n % 2 == 0:
                 odd_key = self.keys[every_other(white >> 1)]
         self.choose_cells(popcount(white & labels))
-        at = self.first_chain[outer_rows] + part
-        while at < self.first_chain[outer_rows + 1]:
-            chain = <const Chain*>&self.chains[0] + at
+        at = self.first_bracelet[outer_rows] + part
+        while at < self.first_bracelet[outer_rows + 1]:
+            bracelet = <const PackedBracelet*>&self.bracelets[0] + at
             at += self.parts
-            if chain.key >= max(even_key, odd_key):
-                self.add_chain(chain, weight, 1 + (chain.key == even_key) + (chain.key == odd_key))
+            if bracelet.key >= max(even_key, odd_key):
+                ties = 1 + (bracelet.key == even_key) + (bracelet.key == odd_key)
+                self.add_bracelet(bracelet, weight, ties)
             if (
-                self.products * self.room.filler.table_size >= BATCH_CELLS
+                self.products * self.memory.filler.table_size >= BATCH_CELLS
                 or self.products + MOST_N > MOST_BOARDS
             ):
                 self.count_batch(labels, windows)
         self.count_batch(labels, windows)
 
-    cdef void add_chain(self, const Chain* chain, int weight, int ties) noexcept nogil:
-        cdef Room* room = self.room
-        cdef Filler* filler = &room.filler
+    cdef void add_bracelet(
+        self, const PackedBracelet* bracelet, int weight, int ties
+    ) noexcept nogil:
+        cdef ColourMemory* memory = self.memory
+        cdef Filler* filler = &memory.filler
+        cdef Colour* white = &memory.white
+        cdef Colour* black = &memory.black
         cdef Product* product
-        cdef Board board
-        cdef int at, cells = chain.cells_counted
-        for at in range(chain.boards):
-            board = (<const Board*>&self.boards[0])[chain.first_board + at]
-            product = &room.products[self.products]
+        cdef PackedBoard board
+        cdef int at, cells = bracelet.cells_counted
+        for at in range(bracelet.boards):
+            board = (<const PackedBoard*>&self.boards[0])[bracelet.first_board + at]
+            product = &memory.products[self.products]
             self.products += 1
             product.board = board
-            product.white = add_board(filler, &room.white, board.white, board.shift, cells, at > 0)
-            product.black = add_board(filler, &room.black, board.black, board.shift, cells, at > 0)
-            product.cells_below, product.cells_counted = chain.cells_below, cells
+            product.white = add_board(filler, white, board.white, board.shift, cells, at > 0)
+            product.black = add_board(filler, black, board.black, board.shift, cells, at > 0)
+            product.cells_below, product.cells_counted = bracelet.cells_below, cells
             product.weight_below = weight * board.weight * self.full_weight // ties
             product.weight_tied = weight * board.weight * self.full_weight // (ties + 1)
 
@@ -282,37 +288,37 @@ cdef class Counter:
         self.end_batch()
 
     cdef void count_without_tables(self, uint32_t labels) noexcept nogil:
-        cdef Side white = Side(&self.room.white, white_rows(labels, self.n))
-        cdef Side black = Side(&self.room.black, white.rows ^ low_bits(self.n))
+        cdef Side white = Side(&self.memory.white, white_rows(labels, self.n))
+        cdef Side black = Side(&self.memory.black, white.rows ^ low_bits(self.n))
         cdef int first = 0
         while first < self.products:
-            self.add_to_total(count_directly(&self.room.filler, white, black, labels, first))
-            first += self.room.filler.together
+            self.add_to_total(count_directly(&self.memory.filler, white, black, labels, first))
+            first += self.memory.filler.together
 
     cdef void multiply_tables(self, uint32_t labels, int windows) noexcept nogil:
-        cdef Room* room = self.room
+        cdef ColourMemory* memory = self.memory
         cdef uint32_t white = white_rows(labels, self.n), everything = low_bits(self.n)
         cdef int window, at, last = min(windows - 1, self.last_window)
         for window in range(last + 1 if self.products else 0):
-            if window >= self.first_window and not stop_requested(room.filler.stop):
+            if window >= self.first_window and not stop_requested(memory.filler.stop):
                 self.fill_window(white, labels, last - window)
                 for at in range(self.products):
-                    self.add_product(&room.products[at])
+                    self.add_product(&memory.products[at])
                 if self.weighs_squares:
                     self.weigh_colour(white, labels, True)
                     self.weigh_colour(everything ^ white, labels, False)
             labels, white = slid(labels, self.n), slid(white, self.n)
 
     cdef void fill_window(self, uint32_t white, uint32_t labels, int slides_left) noexcept nogil:
-        cdef Room* room = self.room
+        cdef ColourMemory* memory = self.memory
         cdef uint32_t black = white ^ low_bits(self.n)
-        self.whites = cells_for(&room.filler, &room.white, white, labels, self.n, slides_left)
-        self.blacks = cells_for(&room.filler, &room.black, black, labels, self.n, slides_left)
+        self.whites = cells_for(&memory.filler, &memory.white, white, labels, self.n, slides_left)
+        self.blacks = cells_for(&memory.filler, &memory.black, black, labels, self.n, slides_left)
 
     cdef void end_batch(self) noexcept nogil:
         self.products = 0
-        clear_batch(&self.room.white)
-        clear_batch(&self.room.black)
+        clear_batch(&self.memory.white)
+        clear_batch(&self.memory.black)
 
     cdef void add_product(self, Product* product) noexcept nogil:
         cdef int below = product.cells_below, tied = product.cells_counted - below
@@ -329,27 +335,27 @@ cdef class Counter:
 
     cdef void weigh_colour(self, uint32_t rows, uint32_t labels, bint is_white) noexcept nogil:
         """On each board of the batch, weigh this colour's placements by the other's cells."""
-        cdef Room* room = self.room
-        cdef Weighing* weighing = &room.weighing
-        cdef const uint16_t* cells = &self.cells[room.filler.first_cell]
+        cdef ColourMemory* memory = self.memory
+        cdef Weighing* weighing = &memory.weighing
+        cdef const uint16_t* cells = &self.cells[memory.filler.first_cell]
         cdef uint32_t flip = 0 if is_white else low_bits(self.n // 2), outer_set, outer_columns
         cdef const Product* product
         cdef const uint32_t* other
         cdef int at, i, moved, inner_rows = popcount(rows & labels)
         cdef Rows inner, outer
-        order_rows(&inner, rows & labels, rows, 0, room.allowed)
-        order_rows(&outer, rows & ~labels, rows, 0, room.allowed)
+        order_rows(&inner, rows & labels, rows, 0, memory.allowed)
+        order_rows(&outer, rows & ~labels, rows, 0, memory.allowed)
         weighing.size = inner.size + outer.size
         for i in range(inner.size):
             weighing.rows[i] = inner.row[i]
         for i in range(outer.size):
             weighing.rows[inner_rows + i] = outer.row[i]
         for at in range(self.products):
-            product = &room.products[at]
+            product = &memory.products[at]
             if not product.has_solutions:
                 continue
             other = self.blacks + product.black if is_white else self.whites + product.white
-            # Half the boards of an even chain start with an inner column.
+            # Half the boards of an even bracelet start with an inner column.
             moved = not (product.board.white | product.board.black) & 1
             outer_set, outer_columns = product.board.white if is_white else product.board.black, 0
             while outer_set:
@@ -357,13 +363,13 @@ cdef class Counter:
                 outer_set &= outer_set - 1
             weighing.cell_columns = <uint32_t>EVEN_ROWS << 1 - moved
             for i in range(weighing.size):
-                weighing.allowed[i] = room.allowed[weighing.rows[i]] & (
+                weighing.allowed[i] = memory.allowed[weighing.rows[i]] & (
                     weighing.cell_columns if i < inner_rows else outer_columns
                 )
             for i in range(product.cells_counted):
-                room.weights[cells[i] ^ flip] = <uint64_t>other[i] * (
+                memory.weights[cells[i] ^ flip] = <uint64_t>other[i] * (
                     product.weight_below if i < product.cells_below else product.weight_tied
                 )
             weigh(weighing)
             for i in range(product.cells_counted):
-                room.weights[cells[i] ^ flip] = 0
+                memory.weights[cells[i] ^ flip] = 0

@@ -1,6 +1,6 @@
 from puzzlecore.queens._counting.join.strips import StripTables as StripTables
 
-class Tables:
+class JoinTables:
     def __init__(
         self,
         top: list[StripTables],
@@ -13,6 +13,6 @@ class Tables:
     def columns(self, rank: int) -> int: ...
     def weight(self, rank: int) -> int: ...
 
-class Counter:
-    def __init__(self, tables: Tables, longest: int) -> None: ...
+class JoinCounter:
+    def __init__(self, tables: JoinTables, longest: int) -> None: ...
     def count(self, ranks: list[int], stop: bytearray, total: int = 0) -> int: ...

@@ -6,7 +6,7 @@ from puzzlecore._simd.bits cimport popcount
 from puzzlecore.queens._counting.join.halves cimport Half
 from puzzlecore.queens._counting.join.strips cimport BINOMIAL
 
-cdef struct Plan:
+cdef struct JoinPlan:
     int n
     Half top
     Half bottom
@@ -16,7 +16,7 @@ cdef struct Plan:
     bint orbits  # Whether mirroring and swapping the halves are symmetries.
 
 
-cdef inline uint32_t columns_of(const Plan* plan, uint32_t rank) noexcept nogil:
+cdef inline uint32_t columns_of(const JoinPlan* plan, uint32_t rank) noexcept nogil:
     cdef uint32_t columns = plan.bottom_only
     cdef int column, lower = popcount(plan.either), picks = plan.n // 2 - popcount(columns)
     for column in range(plan.n - 1, -1, -1):
@@ -37,7 +37,7 @@ cdef inline uint32_t mirrored(uint32_t columns, int n) noexcept nogil:
     return image
 
 
-cdef inline int orbit_size(const Plan* plan, uint32_t columns) noexcept nogil:
+cdef inline int orbit_size(const JoinPlan* plan, uint32_t columns) noexcept nogil:
     """How many sets this one stands for: 0 unless it is the least of its orbit."""
     if not plan.orbits:
         return 1

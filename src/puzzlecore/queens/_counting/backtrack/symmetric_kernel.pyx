@@ -14,21 +14,21 @@ cdef struct Taken:
     uint64_t falling  # By column - row + n - 1.
     uint64_t rising  # By column + row.
 
-cdef struct Search:
+cdef struct SymmetricSearch:
     int n
     int images
     uint32_t allowed[32]
     const char* stop
 
 
-cdef inline uint64_t open_columns(Search* search, Taken* taken, int row) noexcept nogil:
+cdef inline uint64_t open_columns(SymmetricSearch* search, Taken* taken, int row) noexcept nogil:
     return search.allowed[row] & ~(
         taken.columns | taken.falling >> (search.n - 1 - row) | taken.rising >> row
     )
 
 
 cdef inline bint place_with_images(
-    Search* search, Taken* taken, int row, int column
+    SymmetricSearch* search, Taken* taken, int row, int column
 ) noexcept nogil:
     cdef int _image, last = search.n - 1
     for _image in range(1 if 2 * row == last == 2 * column else search.images):
@@ -45,7 +45,7 @@ cdef inline bint place_with_images(
     return True
 
 
-cdef uint64_t completions(Search* search, Taken* taken) noexcept nogil:
+cdef uint64_t completions(SymmetricSearch* search, Taken* taken) noexcept nogil:
     cdef int row = lowest_bit(~taken.rows)
     if row == search.n:
         return 1
@@ -61,7 +61,7 @@ cdef uint64_t completions(Search* search, Taken* taken) noexcept nogil:
 
 def count(list allowed, int images, bytearray stop):
     """Those whose queens come in sets of 2 or 4 images. Meaningless once `stop` is set."""
-    cdef Search search
+    cdef SymmetricSearch search
     cdef Taken taken = Taken(0, 0, 0, 0)
     cdef uint64_t found
     search.n, search.images, search.stop = len(allowed), images, stop

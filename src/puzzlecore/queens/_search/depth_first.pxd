@@ -3,22 +3,22 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from puzzlecore._simd.bits cimport lowest_bit
-from puzzlecore.queens._rows cimport Row, first_row, row_below
+from puzzlecore.queens._rows cimport NextRow, first_row, row_below
 
 
 cdef enum:
     LARGEST = 64  # A row is one word.
 
 
-cdef struct Walk:
+cdef struct DepthFirst:
     int n
     int placed
     uint64_t allowed[LARGEST + 1]  # The row after the last allows nothing.
-    Row rows[LARGEST + 1]
+    NextRow rows[LARGEST + 1]
     uint8_t columns[LARGEST]
 
 
-cdef inline int start_walk(Walk* walk, list allowed) except -1:
+cdef inline int start_walk(DepthFirst* walk, list allowed) except -1:
     if len(allowed) > LARGEST:
         raise ValueError(f"a search takes at most {LARGEST} rows")
     walk.n, walk.placed = len(allowed), 0
@@ -28,7 +28,7 @@ cdef inline int start_walk(Walk* walk, list allowed) except -1:
     return 0
 
 
-cdef inline bint take_step(Walk* walk) noexcept nogil:
+cdef inline bint take_step(DepthFirst* walk) noexcept nogil:
     """Place the next queen, after taking back as many as need be. False at the search's end."""
     cdef int row = walk.placed
     while not walk.rows[row].untried:

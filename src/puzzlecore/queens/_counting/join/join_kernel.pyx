@@ -15,7 +15,7 @@ from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned, prefer_large_pages
 from puzzlecore._simd.lanes cimport LANES64, Lanes64, load64, splat64, store64
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.join.choices cimport Choice, share_out
-from puzzlecore.queens._counting.join.filters cimport SLACK, Item
+from puzzlecore.queens._counting.join.filters cimport SLACK, Entry
 from puzzlecore.queens._counting.join.halves cimport (
     FIRST_ROOM, LOOK_AHEAD, MAX_STRIPS, Half, List, Lister, advanced, append_fitting, copy_within,
     finished, make_room, prefetch_span,
@@ -26,14 +26,14 @@ from puzzlecore.queens._counting.join.pairs cimport (
     HIGHER, STACK_BYTES, TIED, Narrowing, Pairing, Signatures, decisive_bit, has_room, leaf_pairs,
     narrow, plan_narrowing, size_of, take_having, those_lacking,
 )
-from puzzlecore.queens._counting.join.plan cimport Plan, columns_of, orbit_size
+from puzzlecore.queens._counting.join.join_plan cimport JoinPlan, columns_of, orbit_size
 from puzzlecore.queens._counting.join.strips cimport Strip, StripTables as Strips
 
 StripTables = Strips  # Callers find all of the join here.
 
 
-cdef struct Work:
-    const Plan* plan
+cdef struct JoinMemory:
+    const JoinPlan* plan
     Lister top
     Lister bottom
     Signatures tops
@@ -131,7 +131,7 @@ cdef void list_halves(Lister* lister, uint32_t columns) noexcept nogil:
 
 
 cdef uint64_t disjoint_pairs(
-    Item* width, Pairing* pairing, Signatures a, Signatures b, uint64_t live
+    Entry* width, Pairing* pairing, Signatures a, Signatures b, uint64_t live
 ) noexcept nogil:
     """Pairs can clash only on the `live` bits. `width` is there for its type alone."""
     cdef uint64_t bit, found = 0
@@ -141,7 +141,7 @@ cdef uint64_t disjoint_pairs(
     while size_of(&a) and size_of(&b) and live and not stop_requested(pairing.stop):
         if size_of(&a) < size_of(&b):
             a, b = b, a
-        if Item is uint32_t:
+        if Entry is uint32_t:
             if max(b.sizes[HIGHER], b.sizes[TIED]) <= LEAF:
                 return found + leaf_pairs(&pairing.leaf, &a, &b, <uint32_t>live)
         elif popcount(live) <= 32 and has_room(pairing, 4 * (size_of(&a) + size_of(&b))):
@@ -161,7 +161,7 @@ cdef uint64_t disjoint_pairs(
     return found + size_of(&a) * size_of(&b) + a.sizes[HIGHER] * b.sizes[HIGHER]
 
 
-cdef uint64_t split_by_key(Work* work, Lister* lister, Signatures* halves) noexcept nogil:
+cdef uint64_t split_by_key(JoinMemory* work, Lister* lister, Signatures* halves) noexcept nogil:
     """Part finished halves by their keys, and return the bits that they have among them."""
     cdef List* listed = finished(lister)
     cdef uint64_t* items = listed.items
@@ -194,7 +194,7 @@ cdef uint64_t split_by_key(Work* work, Lister* lister, Signatures* halves) noexc
 
 
 cdef void receive_tops(void* receiver) noexcept nogil:
-    cdef Work* work = <Work*>receiver
+    cdef JoinMemory* work = <JoinMemory*>receiver
     work.top_bits = split_by_key(work, &work.top, &work.tops)
     if size_of(&work.tops):
         list_halves(&work.bottom, work.columns)
@@ -202,7 +202,7 @@ cdef void receive_tops(void* receiver) noexcept nogil:
 
 
 cdef void receive_bottoms(void* receiver) noexcept nogil:
-    cdef Work* work = <Work*>receiver
+    cdef JoinMemory* work = <JoinMemory*>receiver
     cdef Signatures bottoms
     work.tops.borrowed, bottoms.borrowed = not work.bottom.is_last, False
     cdef uint64_t live = work.top_bits & split_by_key(work, &work.bottom, &bottoms)
@@ -213,7 +213,7 @@ cdef void receive_bottoms(void* receiver) noexcept nogil:
     work.high += work.low < found
 
 
-cdef void count_unit(Work* work, uint32_t rank) noexcept nogil:
+cdef void count_unit(JoinMemory* work, uint32_t rank) noexcept nogil:
     work.columns = columns_of(work.plan, rank)
     work.weight = orbit_size(work.plan, work.columns)
     if work.weight:
@@ -235,10 +235,10 @@ cdef Half half_of(list strips) except *:
 
 
 @cython.final
-cdef class Tables:
+cdef class JoinTables:
     """All that the units of one board have in common. It is only read, so threads share it."""
 
-    cdef Plan plan
+    cdef JoinPlan plan
     cdef list strips
 
     def __init__(
@@ -261,14 +261,14 @@ cdef class Tables:
 
 
 @cython.final
-cdef class Counter:
+cdef class JoinCounter:
     """One thread's memory for counting units. It holds three lists of `longest` items at most."""
 
-    cdef Tables tables
-    cdef Work work
+    cdef JoinTables tables
+    cdef JoinMemory work
     cdef void* pairing_block
 
-    def __init__(self, Tables tables not None, size_t longest):
+    def __init__(self, JoinTables tables not None, size_t longest):
         self.tables = tables
         self.work.plan = &tables.plan
         self.pairing_block = malloc(sizeof(Pairing) + CACHE_LINE)
@@ -302,7 +302,7 @@ cdef class Counter:
 
     def count(self, list ranks, bytearray stop, total=0):
         """`total` plus the weighted counts of the units. Meaningless once `stop` is set."""
-        cdef Work* work = &self.work
+        cdef JoinMemory* work = &self.work
         cdef size_t at, size = len(ranks)
         cdef uint32_t* units = <uint32_t*>malloc(4 * size + 1)
         if not units:

@@ -1,6 +1,6 @@
-"""What the colour split knows of a board before it counts: keys, chains of outer sets, and cells.
+"""What the colour split knows of a board before it counts: keys, bracelets and cells.
 
-docs/colours.md defines these. Checkpoints rely on the keys, and on the order of the chains.
+docs/colours.md defines these. Checkpoints rely on the keys, and on the order of the bracelets.
 """
 
 from array import array
@@ -12,16 +12,16 @@ from typing import NamedTuple
 _EVEN_COLUMNS = 0x55555555
 
 
-class Board(NamedTuple):
-    """One board of a chain. Its columns count from its first inner column."""
+class SlidBoard(NamedTuple):
+    """One board of a bracelet. Its columns count from its first inner column."""
 
     white: int  # The outer set of each colour.
     black: int
-    shift: int  # How many inner columns lie between the chain's first board and this one.
+    shift: int  # How many inner columns lie between the bracelet's first board and this one.
     weight: int  # How many outer sets it stands for.
 
 
-class Chain(NamedTuple):
+class Bracelet(NamedTuple):
     key: int
     cells_below: int  # How many of a table's cells have a lesser key.
     cells_counted: int  # And how many have no greater one.
@@ -29,8 +29,8 @@ class Chain(NamedTuple):
     boards: int
 
 
-class Plan:
-    """Chains and cells lie in flat arrays, by the number of white columns that they have."""
+class ColourPlan:
+    """Bracelets and cells lie in flat arrays, by the number of white columns that they have."""
 
     def __init__(self, allowed: list[int], symmetric: bool) -> None:
         n = len(allowed)
@@ -47,17 +47,17 @@ class Plan:
         self.cells = array("H", [cell for same_size in cells for cell in same_size])
         self.first_cell = array("i", accumulate(map(len, cells), initial=0))
 
-        self.boards, self.chains, self.first_chain = array("i"), array("i"), array("i", [0])
+        self.boards, self.bracelets, self.first_bracelet = array("i"), array("i"), array("i", [0])
         for size, outer_sets in enumerate(white_sets(allowed, 0)):
             own_keys = [cell_keys[cell] for cell in cells[size - n % 2]]
-            for outer_set, boards in _chains(outer_sets, n, symmetric):
+            for outer_set, boards in _bracelets(outer_sets, n, symmetric):
                 key = keys[outer_set]
                 below, counted = bisect_left(own_keys, key), bisect_right(own_keys, key)
-                first_board = len(self.boards) // len(Board._fields)
-                self.chains.extend(Chain(key, below, counted, first_board, len(boards)))
+                first_board = len(self.boards) // len(SlidBoard._fields)
+                self.bracelets.extend(Bracelet(key, below, counted, first_board, len(boards)))
                 for board in boards:
                     self.boards.extend(board)
-            self.first_chain.append(len(self.chains) // len(Chain._fields))
+            self.first_bracelet.append(len(self.bracelets) // len(Bracelet._fields))
 
 
 def forced_and_free_rows(allowed: list[int]) -> tuple[int, int]:
@@ -111,21 +111,23 @@ def _keys(bits: int, with_complement: bool) -> list[int]:
     return keys
 
 
-def _chains(outer_sets: list[int], n: int, symmetric: bool) -> Iterator[tuple[int, list[Board]]]:
-    """The chains, in ascending order of their least outer sets."""
+def _bracelets(
+    outer_sets: list[int], n: int, symmetric: bool
+) -> Iterator[tuple[int, list[SlidBoard]]]:
+    """The bracelets, in ascending order of their least outer sets."""
     bits = (n + 1) // 2
     everything = (1 << bits) - 1
     seen: set[int] = set()
     for least in outer_sets:
         if not symmetric:
-            yield least, [Board(least, everything ^ least, 0, 1)]
+            yield least, [SlidBoard(least, everything ^ least, 0, 1)]
         elif least not in seen:
             rotations = _rotations(least, bits)
             seen.update(rotations, _rotations(_reversed(least, bits), bits))
-            yield least, (_odd_chain if n % 2 else _even_chain)(rotations, bits)
+            yield least, (_odd_bracelet if n % 2 else _even_bracelet)(rotations, bits)
 
 
-def _even_chain(rotations: list[int], bits: int) -> list[Board]:
+def _even_bracelet(rotations: list[int], bits: int) -> list[SlidBoard]:
     """Slide over the columns one by one. After an odd number, the board is a mirror image."""
     everything = (1 << bits) - 1
     slides = [(rotations[(slide + 1) // 2 % bits], slide % 2) for slide in range(2 * bits)]
@@ -135,11 +137,13 @@ def _even_chain(rotations: list[int], bits: int) -> list[Board]:
     boards = []
     for slide in range(start, start + len(set(images))):
         white, odd = slides[slide % len(slides)]
-        boards.append(Board(white << odd, (everything ^ white) << odd, slide // 2 - start // 2, 1))
+        boards.append(
+            SlidBoard(white << odd, (everything ^ white) << odd, slide // 2 - start // 2, 1)
+        )
     return boards
 
 
-def _odd_chain(rotations: list[int], bits: int) -> list[Board]:
+def _odd_bracelet(rotations: list[int], bits: int) -> list[SlidBoard]:
     """Slide over the columns two by two. Each board also stands for its mirror image."""
     everything = (1 << bits) - 1
     images = [frozenset((white, _reversed(white, bits))) for white in rotations]
@@ -148,5 +152,5 @@ def _odd_chain(rotations: list[int], bits: int) -> list[Board]:
     boards = []
     for shift in range(len(set(images))):
         at = (start + shift) % bits
-        boards.append(Board(rotations[at], everything ^ rotations[at], shift, len(images[at])))
+        boards.append(SlidBoard(rotations[at], everything ^ rotations[at], shift, len(images[at])))
     return boards

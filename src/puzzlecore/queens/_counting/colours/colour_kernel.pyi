@@ -1,9 +1,9 @@
-from puzzlecore.queens._counting.colours.plan import Plan
+from puzzlecore.queens._counting.colours.colour_plan import ColourPlan
 
-class Counter:
+class ColourCounter:
     def __init__(
         self,
-        plan: Plan,
+        plan: ColourPlan,
         parts: int,
         halved: bool = ...,
         narrowest: int = ...,

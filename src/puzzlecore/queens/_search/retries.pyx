@@ -1,8 +1,8 @@
 """Find one solution on the allowed squares, or show that there is none.
 
 An unlucky early queen can cost a random search hours, so it starts again, with ever longer tries.
-But only a search that runs to its end shows that there is no solution, and each restart throws
-that work away. So long tries take turns with a steady search, which learns and never restarts.
+But only a search that runs to its end shows that there is no solution, and each retry throws
+that work away. So long tries take turns with a steady search, which learns and never starts again.
 """
 
 from cpython.exc cimport PyErr_CheckSignals
@@ -12,7 +12,7 @@ from libc.stdint cimport uint64_t
 from puzzlecore.queens._search.completion cimport (
     COMPLETED, UNDECIDED, Completion, Verdict, pursue, start_completion,
 )
-from puzzlecore.queens._search.walk cimport Walk, start_walk
+from puzzlecore.queens._search.depth_first cimport DepthFirst, start_walk
 
 
 cdef enum:
@@ -38,27 +38,27 @@ cdef Verdict pursue_for(Completion* search, uint64_t steps, check_time) except *
 
 def complete(list allowed not None, uint64_t seed, uint64_t long_try, check_time):
     """A try of `long_try` steps or more is long. `check_time` ends the search by raising."""
-    cdef Walk empty_board
+    cdef DepthFirst empty_board
     cdef Verdict verdict = UNDECIDED
     cdef uint64_t steps = FIRST_TRY_STEPS
     if not allowed:
         return b""
     start_walk(&empty_board, allowed)
-    cdef Completion* restarted = <Completion*>PyMem_Malloc(2 * sizeof(Completion))
-    if not restarted:
+    cdef Completion* retried = <Completion*>PyMem_Malloc(2 * sizeof(Completion))
+    if not retried:
         raise MemoryError
-    cdef Completion* steady = restarted + 1
-    cdef Completion* latest = restarted
+    cdef Completion* steady = retried + 1
+    cdef Completion* latest = retried
     try:
-        restarted.random, steady.random = seed, ~seed
-        restarted.steps = steady.steps = 0
+        retried.random, steady.random = seed, ~seed
+        retried.steps = steady.steps = 0
         start_completion(steady, &empty_board, True)
         while verdict == UNDECIDED:
-            start_completion(restarted, &empty_board, False)
-            latest, verdict = restarted, pursue_for(restarted, steps, check_time)
+            start_completion(retried, &empty_board, False)
+            latest, verdict = retried, pursue_for(retried, steps, check_time)
             if verdict == UNDECIDED and steps >= long_try:
                 latest, verdict = steady, pursue_for(steady, STEADY_SHARE * steps, check_time)
             steps += steps // 2
         return latest.columns[:empty_board.n] if verdict == COMPLETED else None
     finally:
-        PyMem_Free(restarted)
+        PyMem_Free(retried)

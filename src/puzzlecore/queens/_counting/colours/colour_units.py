@@ -5,20 +5,24 @@ from _thread import allocate_lock  # Importing threading takes longer than a sma
 from typing import TYPE_CHECKING
 
 from puzzlecore._simd import kernel
-from puzzlecore.queens._counting.colours.plan import Plan, forced_and_free_rows, oriented
-from puzzlecore.queens._counting.numbering import Pool, Units, golden_stride
+from puzzlecore.queens._counting.colours.colour_plan import (
+    ColourPlan,
+    forced_and_free_rows,
+    oriented,
+)
+from puzzlecore.queens._counting.numbering import Pool, SquareUnits, Units, golden_stride
 
 if TYPE_CHECKING:
-    from puzzlecore.queens._counting.colours.kernel import Counter
+    from puzzlecore.queens._counting.colours.colour_kernel import ColourCounter
 
-PARTED_N = 24  # From here, the chains of one string of labels are shared among several units.
-HALVED_N = 32  # Here one chain is still too long, and its windows are shared between two.
+PARTED_N = 24  # From here, the bracelets of one string of labels are shared among several units.
+HALVED_N = 32  # Here one bracelet is still too long, and its windows are shared between two.
 PIECE_WINDOWS = 4  # From PARTED_N, an estimate draws this many windows of an even board's unit.
 WORKER_BYTES = 32 << 20
 
 
-class ColourUnits(Units):
-    """A unit is a string of labels, and a part of the chains. Most stand for nothing."""
+class ColourUnits(Units, SquareUnits):
+    """A unit is a string of labels, and a part of the bracelets. Most stand for nothing."""
 
     worker_bytes = WORKER_BYTES
 
@@ -26,6 +30,7 @@ class ColourUnits(Units):
         n = len(allowed)
         self._allowed, self._symmetric = oriented(allowed), symmetric
         self._mirrored = self._allowed != allowed
+        self.pools_images = symmetric
         self.parts = 1 if n < PARTED_N else 1 << (n + 1) // 2 - 7
         forced, free = forced_and_free_rows(self._allowed)
         ones = n // 2 - forced.bit_count()
@@ -41,17 +46,17 @@ class ColourUnits(Units):
         sliced = symmetric and n % 2 == 0 and n >= PARTED_N
         self._slices = -(-n // PIECE_WINDOWS) if sliced else 1
         self._lock = allocate_lock()
-        self._plan: Plan | None = None
+        self._plan: ColourPlan | None = None
         self._counters = Pool(self.new_counter)
 
-    def plan(self) -> Plan:
+    def plan(self) -> ColourPlan:
         with self._lock:
             if self._plan is None:
-                self._plan = Plan(self._allowed, self._symmetric)
+                self._plan = ColourPlan(self._allowed, self._symmetric)
             return self._plan
 
-    def new_counter(self) -> "Counter":
-        counter: Counter = kernel("queens._counting.colours.kernel").Counter(
+    def new_counter(self) -> "ColourCounter":
+        counter: ColourCounter = kernel("queens._counting.colours.colour_kernel").ColourCounter(
             self.plan(), self.parts, self.halved
         )
         return counter

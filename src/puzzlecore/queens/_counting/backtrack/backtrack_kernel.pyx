@@ -5,13 +5,13 @@ from libc.stdlib cimport free, malloc
 
 from puzzlecore._simd.lanes cimport splat32
 from puzzlecore._simd.stop cimport stop_requested
-from puzzlecore.queens._rows cimport Row, first_row, row_below
+from puzzlecore.queens._rows cimport NextRow, first_row, row_below
 from puzzlecore.queens._stacks cimport BATCH, KEEP_CHILDREN, LOOK_AHEAD, Stack, place_queens, push
 
 cdef enum:
     MAX_ROWS = 32
 
-cdef struct Search:
+cdef struct Backtracking:
     Stack stacks[MAX_ROWS]
     uint64_t allowed[MAX_ROWS]
     int n
@@ -19,7 +19,7 @@ cdef struct Search:
     const char* stop
 
 
-cdef void drain(Search* search, int row, int fewest) noexcept nogil:
+cdef void drain(Backtracking* search, int row, int fewest) noexcept nogil:
     """Work until the row holds fewer than so many boards, and each row below it under a batch."""
     cdef Stack* stack = &search.stacks[row]
     while stack.size >= fewest and not stop_requested(search.stop):
@@ -31,8 +31,8 @@ cdef void drain(Search* search, int row, int fewest) noexcept nogil:
             drain(search, row + 1, BATCH)
 
 
-cdef int start_from(Search* search, tuple prefix) except -1:
-    cdef Row below = first_row(search.n, search.allowed[0])
+cdef int start_from(Backtracking* search, tuple prefix) except -1:
+    cdef NextRow below = first_row(search.n, search.allowed[0])
     cdef int row, column
     for row, column in enumerate(prefix):
         below = row_below(&below, <uint64_t>1 << column, search.allowed[row + 1])
@@ -48,7 +48,7 @@ def completions(list allowed, list prefixes, bytearray stop):
     cdef int row, placed = len(prefixes[0]) if prefixes else 0
     if not placed + 2 <= len(allowed) <= MAX_ROWS:
         raise ValueError(f"a prefix must leave two rows of a board of at most {MAX_ROWS}")
-    cdef Search* search = <Search*>malloc(sizeof(Search))
+    cdef Backtracking* search = <Backtracking*>malloc(sizeof(Backtracking))
     if not search:
         raise MemoryError
     try:

@@ -1,0 +1,1 @@
+"""Backtracking: over all solutions, or over those that a turn leaves unchanged."""
