@@ -64,6 +64,46 @@ def test_the_heat_map_has_the_lists_letters_in_the_given_order(ax):
     assert (8 * ax.images[0].get_array()).tolist() == plain.loss_matrix(WEIGHTS, "cab")
 
 
+@pytest.mark.parametrize(
+    ("scores", "ticks"),
+    [
+        ([1 / 3, 200 / 3], ["66.6667", "0.333333"]),
+        ([1e7 + 1 / 7, 1e7 + 1 / 3], ["10,000,000.3", "10,000,000.1"]),
+    ],
+)
+def test_fractional_scores_have_only_the_digits_that_tell_them_apart(ax, scores, ticks):
+    history = list(enumerate(scores))
+    plot.history(Annealed("AB", scores[-1], ("AB",), 0, history, 3, 1, 1000, "memetic"), ax)
+    assert [label.get_text() for label in ax.get_yticklabels()] == ticks
+    assert f"reached {ticks[0]} at" in ax.get_title()
+
+
+@pytest.mark.parametrize("power", [0.1, 1, 10])
+@pytest.mark.parametrize("top", [0.05, 0.5, 1])
+def test_the_legend_is_clear_of_the_profile(ax, power, top):
+    plot.loss_profile(top * np.linspace(0, 1, 26) ** power, ax).figure.draw_without_rendering()
+    curve = ax.transData.transform_path(ax.lines[0].get_path())
+    assert not curve.intersects_bbox(ax.get_legend().get_window_extent(), filled=False)
+
+
+def test_a_ranking_is_reordered_and_its_upsets_are_marked(ax):
+    wins = {"$x^$": {"b\x1b": 3, "c": 1}, "b\x1b": {"c": 2, "$x^$": 1}, "c": {"$x^$": 2}}
+    assert plot.ranking(wins, ["b\x1b", "c", "$x^$"], ax) is ax
+    ax.figure.draw_without_rendering()
+    cells, upsets = (image.get_array().tolist() for image in ax.images)
+    assert cells == [[0, 2, 1], [0, 0, 2], [3, 1, 0]]
+    assert upsets == [[None] * 3, [None] * 3, [3, None, None]]
+    assert [label.get_text() for label in ax.get_yticklabels()] == [r"b\x1b", "c", "$x^$"]
+    assert ax.get_title() == "Score 5, against 4, with 1 upset"
+
+
+@pytest.mark.parametrize(("n", "cell"), [(0, 0), (1, 0), (2, -1.5), (501, 1)])
+def test_rankings_of_any_size_are_drawn(ax, n, cell):
+    plot.ranking(np.full((n, n), cell), range(n), ax).figure.draw_without_rendering()
+    assert ax.get_title().endswith("with 0 upsets")
+    assert all(len(image.get_array()) <= 500 for image in ax.images)
+
+
 def test_without_axes_a_new_figure_is_made():
     from matplotlib import pyplot
 
@@ -83,5 +123,7 @@ def test_a_wrong_argument_is_named(ax):
         plot.loss_profile([2], ax)
     with pytest.raises(TypeError, match="what square_counts returned"):
         plot.square_counts([[1, 2]], ax)
+    with pytest.raises(ValueError, match="order lacks 1"):
+        plot.ranking([[0, 1], [2, 0]], [0], ax)
     with pytest.raises(TypeError, match="axes"):
         plot.loss_matrix(WEIGHTS, "abc", "figure.png")

@@ -1,20 +1,23 @@
 """Figures. Each draws on the given axes or new ones, and returns them."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from puzzlecore._arguments import counted, quoted
+from puzzlecore._arguments import counted, printable, quoted
 from puzzlecore._ordering.annealing.schedule import steps_before
 from puzzlecore.alphabet._anneal import Annealed
 from puzzlecore.alphabet._profile import Profile
 from puzzlecore.alphabet._words import Words, as_words
+from puzzlecore.ranking._matrix import as_matrix
 
 try:
     from matplotlib import colormaps
     from matplotlib.axes import Axes
-    from matplotlib.colors import PowerNorm
+    from matplotlib.colors import LinearSegmentedColormap, Normalize, PowerNorm
+    from matplotlib.patches import Patch
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 except ImportError as error:
     raise ImportError(
@@ -22,15 +25,22 @@ except ImportError as error:
         "pip install '.[plot]' in the project's folder"
     ) from error
 
-__all__ = ["history", "loss_matrix", "loss_profile", "square_counts"]
+__all__ = ["history", "loss_matrix", "loss_profile", "ranking", "square_counts"]
 
 _LABEL_POINTS = 10
+_LEAST_POINTS = 4  # Smaller figures cannot be read.
 _LABEL_ROOM = 0.8  # The part of a cell's side that its letter may fill.
 _CELL_INCHES = 0.13  # The least side of a cell in a figure of our own, which grows to fit.
 _MOST_SCORE_TICKS = 8
 _LARGEST_LABELLED = 12  # A board up to this size has its figures in its squares.
 _DARK_FROM = 0.65  # Of the colour scale. Figures on darker squares are white.
 _LOSS_GAMMA = 0.5  # A few pairs lose far more than the rest, which a linear scale would leave pale.
+_LEAST_DIGITS = 6  # Of a fractional score. More are shown where two scores would look the same.
+_MOST_LABELLED_ROWS = 80
+_MOST_ROWS_WITH_FIGURES = 24
+_LONGEST_LABEL = 30
+_MOST_BLOCKS = 500  # A matrix with more rows is drawn in blocks, as it has more cells than pixels.
+_UPSET_SHADES = ("#fdae6b", "#a63603")  # Even the least upset stands out from the blues.
 
 
 def history(result: Annealed, ax: Axes | None = None) -> Axes:
@@ -55,15 +65,16 @@ def history(result: Annealed, ax: Axes | None = None) -> Axes:
     ax.set_xscale("symlog", linthresh=1, linscale=0.3)
     ax.set_xlim(0, end)
     ax.xaxis.set_major_formatter("{x:,.0f}")
-    _magnify_near_best(ax, scores)
+    best = _magnify_near_best(ax, scores)
     ax.set_xlabel("Step, through all restarts")
     ax.set_ylabel("Best score so far")
-    ax.set_title(f"Annealing reached {result.score:,} at step {steps[-1]:,}")
+    ax.set_title(f"Annealing reached {best} at step {steps[-1]:,}")
     ax.grid(alpha=0.3)
     return ax
 
 
-def _magnify_near_best(ax: Axes, scores: tuple[float, ...]) -> None:
+def _magnify_near_best(ax: Axes, scores: tuple[float, ...]) -> str:
+    """Returns the best score as its tick shows it."""
     best = scores[-1]
     last_gain = best - scores[-2] if len(scores) > 1 else 1
 
@@ -80,7 +91,25 @@ def _magnify_near_best(ax: Axes, scores: tuple[float, ...]) -> None:
     for score in reversed(scores):
         if height(ticks[-1]) - height(score) >= span / _MOST_SCORE_TICKS:
             ticks.append(score)
-    ax.set_yticks(ticks, [f"{score:,}" for score in ticks])
+    labels = _told_apart(ticks)
+    ax.set_yticks(ticks, labels)
+    return labels[0]
+
+
+def _told_apart(scores: Sequence[float]) -> list[str]:
+    """Distinct scores, with no more digits than it takes to tell them apart."""
+    for digits in range(_LEAST_DIGITS, 18):
+        texts = [_short(score, digits) for score in scores]
+        if len(set(texts)) == len(texts):
+            break
+    return texts
+
+
+def _short(score: float, digits: int = _LEAST_DIGITS) -> str:
+    """Only decimals are dropped, never digits before the point."""
+    if isinstance(score, int):
+        return f"{score:,}"
+    return f"{score:,.{max(digits, len(f'{abs(score):.0f}'))}g}"
 
 
 def loss_profile(profile: Profile | ArrayLike, ax: Axes | None = None) -> Axes:
@@ -121,7 +150,9 @@ def loss_profile(profile: Profile | ArrayLike, ax: Axes | None = None) -> Axes:
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.set_xlabel("Position in the order")
     ax.set_ylabel("Share of the list lost so far")
-    ax.legend(loc="lower right")
+    # A profile only rises, so the corner across from where it runs is free.
+    is_high = len(shares) > 0 and shares[len(shares) // 2] > 0.5
+    ax.legend(loc="lower right" if is_high else "upper left")
     ax.grid(alpha=0.3)
     return ax
 
@@ -158,6 +189,97 @@ def loss_matrix(words: Words | Iterable[str], order: str, ax: Axes | None = None
     ax.set_xlabel("before this one")
     ax.set_title("The order loses what is above the diagonal")
     return ax
+
+
+def ranking(matrix: Any, order: Iterable[Hashable], ax: Axes | None = None) -> Axes:
+    """Draw a matrix as a heat map, with its labels in a given order and the upsets in orange.
+
+    The order gains what is above the diagonal. An upset is a cell below it that is greater than
+    its mirror image: a pair that would rather be the other way round.
+
+    Parameters
+    ----------
+    matrix : Matrix, or anything that it takes
+    order : iterable of labels
+        Each label once, as in the result of `puzzlecore.ranking.anneal` or `prove`.
+    ax : matplotlib.axes.Axes, optional
+    """
+    matrix = as_matrix(matrix)
+    rows = matrix._rows_of(order)
+    ax, n = _axes(ax, (9, 7.5)), len(rows)
+    cells = matrix.values[np.ix_(rows, rows)]
+    is_upset = np.tril(cells > cells.T)
+    score, against = (
+        _short(matrix._points.shown(matrix._points.above(way))) for way in (rows, rows[::-1])
+    )
+    upsets = counted(int(is_upset.sum()), "upset")
+    ax.set_title(f"Score {score}, against {against}, with {upsets}")
+    ax.set(ylabel="Gained when this comes", xlabel="before this")
+    ax.tick_params(length=0)
+    if n == 0:
+        ax.set(xticks=[], yticks=[])
+        return ax
+    shades = _shade_cells(ax, cells, is_upset)
+    ax.axline((1, 1), slope=1, color="0.4", linewidth=0.8)
+    if n > _MOST_LABELLED_ROWS:
+        ax.set(ylabel="Gained when this place comes", xlabel="before this place")
+        return ax
+    # The labels will take some of the room that the axes have now.
+    cell_in_points = 0.7 * min(ax.bbox.width, ax.bbox.height) * 72 / ax.figure.dpi / n
+    labels = [_cut(printable(str(matrix.labels[row]))) for row in rows]
+    size = min(_LABEL_POINTS, cell_in_points)
+    as_text: dict[str, Any] = {"parse_math": False, "usetex": False, "size": size}
+    is_wide = max(map(len, labels)) > 2 or n > _MOST_ROWS_WITH_FIGURES
+    ax.set_xticks(range(1, n + 1), labels, rotation=90 * is_wide, **as_text)
+    ax.set_yticks(range(1, n + 1), labels, **as_text)
+    if n <= _MOST_ROWS_WITH_FIGURES:
+        _write_cells(ax, cells, shades, cell_in_points)
+    return ax
+
+
+def _shade_cells(ax: Axes, cells: NDArray[Any], is_upset: NDArray[np.bool_]) -> NDArray[Any]:
+    """Draw the cells at their places from 1. Returns each one's shade, from 0 to 1."""
+    n = len(cells)
+    starts = np.arange(0, n, -(-n // _MOST_BLOCKS))
+    widths = np.diff(starts, append=n)
+
+    def means(square: NDArray[Any]) -> NDArray[Any]:
+        sums = np.add.reduceat(np.add.reduceat(square, starts, 1, np.float64), starts, 0)
+        return np.asarray(sums / np.outer(widths, widths))
+
+    blocks, upsets = means(cells), means(is_upset)
+    least, most = min(0, blocks.min()), blocks.max() or 1
+    # In an input-output table a few cells are far greater than the rest.
+    norm = Normalize(least, most) if least else PowerNorm(_LOSS_GAMMA, least, most)
+    placed: dict[str, Any] = {"norm": norm, "extent": (0.5, n + 0.5, n + 0.5, 0.5)}
+    if len(blocks) < n:
+        placed["interpolation"] = "nearest"
+    image = ax.imshow(blocks, cmap="Blues", **placed)
+    oranges = LinearSegmentedColormap.from_list("upsets", _UPSET_SHADES)
+    opacity = upsets / (upsets.max() or 1)
+    ax.imshow(np.ma.masked_where(upsets == 0, blocks), cmap=oranges, alpha=opacity, **placed)
+    label = "Gain" if len(blocks) == n else f"Mean gain in a block of {widths[0]} × {widths[0]}"
+    ticks = MaxNLocator(6, integer=len(blocks) == n and cells.dtype == np.int64)
+    bar = ax.figure.colorbar(image, ax=ax, label=label, ticks=ticks, shrink=0.6)
+    key = Patch(color=oranges(0.3), label="Upset")
+    bar.ax.legend(handles=[key], loc="upper left", bbox_to_anchor=(0, 0), frameon=False)
+    return np.asarray(norm(blocks))
+
+
+def _write_cells(ax: Axes, cells: NDArray[Any], shades: NDArray[Any], cell_points: float) -> None:
+    texts = {at: _short(cell.item(), 3) for at, cell in np.ndenumerate(cells) if cell}
+    size = min(_LABEL_POINTS, 1.5 * cell_points / max([2, *map(len, texts.values())]))
+    if size < _LEAST_POINTS:
+        return
+    for (row, column), text in texts.items():
+        ink = "white" if shades[row, column] > _DARK_FROM else "black"
+        ax.text(column + 1, row + 1, text, ha="center", va="center", color=ink, size=size)
+
+
+def _cut(label: str) -> str:
+    """Both ends are kept, since the columns of a form often differ only in their last words."""
+    half = _LONGEST_LABEL // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
 
 
 def square_counts(counts: ArrayLike, ax: Axes | None = None) -> Axes:
