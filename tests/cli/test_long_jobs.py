@@ -5,7 +5,7 @@ import sys
 import time
 
 import pytest
-from helpers import COUNTS, assert_refused, start, wait_until
+from helpers import COMMAND, COUNTS, assert_refused, start, wait_until
 
 from puzzlecore import runs
 from puzzlecore._run import checkpoint, progress
@@ -58,10 +58,12 @@ def test_merge_refuses_an_endless_run_that_has_no_result_yet(call, tmp_path, wor
 
 
 @posix_only
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGXCPU"])
 def test_a_burst_of_signals_saves_and_says_how_to_go_on(call, tmp_path, sent):
-    path = tmp_path / "run.ckpt"
+    path, sent = tmp_path / "run.ckpt", getattr(signal, sent)
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests may run under nohup.
     with start("queens", "count", 22, "--workers", 65536, "--checkpoint", path) as process:
+        signal.signal(signal.SIGHUP, before)
         wait_until(path.exists)
         while process.poll() is None:
             process.send_signal(sent)
@@ -71,6 +73,17 @@ def test_a_burst_of_signals_saves_and_says_how_to_go_on(call, tmp_path, sent):
     assert notes == f"interrupted; saved to {path}; the same command goes on\n"
     assert list(tmp_path.iterdir()) == [path]
     assert_refused(call("merge", path), "shard 0/1", "unfinished")
+
+
+@posix_only
+def test_under_nohup_a_hangup_ends_no_run(tmp_path):
+    path, command = tmp_path / "run.ckpt", ["sh", "-c", 'trap "" HUP; exec "$@"', "sh", *COMMAND]
+    with start("queens", "count", 17, "--checkpoint", path, command=command) as process:
+        wait_until(path.exists)
+        while process.poll() is None:
+            process.send_signal(signal.SIGHUP)
+            time.sleep(0.01)
+        assert (process.returncode, process.stdout.read()) == (0, f"{COUNTS[17]}\n")
 
 
 @posix_only

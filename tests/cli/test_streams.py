@@ -1,3 +1,5 @@
+import errno
+import io
 import os
 import shlex
 import subprocess
@@ -6,6 +8,7 @@ import sys
 import pytest
 from helpers import COMMAND
 
+from puzzlecore._cli import main, streams
 from puzzlecore._cli.streams import wrapped
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
@@ -14,11 +17,11 @@ with_dev_full = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="need
 SHARD = "queens count 8 --shard 0/2 --checkpoint run --json"  # It has a result and a note.
 
 
-def shell(command, folder, **streams):
+def shell(command, folder, **redirected):
     env = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
-    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | redirected
     line = f"exec {shlex.join(COMMAND)} {command}"
-    return subprocess.run(line, shell=True, cwd=folder, env=env, text=True, input="0 0", **streams)
+    return subprocess.run(line, shell=True, cwd=folder, env=env, text=True, input="0 0", **pipes)
 
 
 @pytest.fixture
@@ -71,3 +74,30 @@ def test_notes_break_between_words_and_never_in_a_path():
     text = wrapped(f"it is saved to {path}; go on", 16, [f"--checkpoint={path}"])
     assert text.splitlines() == ["it is saved to", f"{path};", "go on"]
     assert wrapped("漢字漢字 漢字", 10, []).splitlines() == ["漢字漢字", "漢字"]
+
+
+@pytest.mark.parametrize(("command", "status"), [("queens list 6", 0), ("queens count 6", 141)])
+def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, command, status):
+    class Closed(io.RawIOBase):
+        def writable(self):
+            return True
+
+        def write(self, data):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(streams, "_ON_WINDOWS", True)
+    monkeypatch.setattr(streams, "discard", lambda stream: None)
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(Closed(), "ascii", write_through=True))
+    assert main(command.split()) == status
+
+
+def test_on_windows_redirected_text_is_utf8(monkeypatch, tmp_path):
+    (words := tmp_path / "words.txt").write_text("да\nдом\n", "utf-8")
+    monkeypatch.setattr(streams, "_ON_WINDOWS", True)
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    for name in ("stdout", "stderr"):
+        monkeypatch.setattr(sys, name, io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["alphabet", "score", "даом", str(words), "--kept"]) == 0
+    assert main(["status", "нет"]) == 2
+    assert "ДОМ" in sys.stdout.buffer.getvalue().decode().upper()
+    assert "нет" in sys.stderr.buffer.getvalue().decode()

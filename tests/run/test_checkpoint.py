@@ -181,7 +181,7 @@ def test_a_full_disk_keeps_the_last_good_checkpoint_and_the_result(path, monkeyp
         raise OSError(errno.ENOSPC, "No space left on device")
 
     def fill_the_disk(done, total):
-        monkeypatch.setattr(os, "fsync", full)
+        monkeypatch.setattr("puzzlecore._run.files._flush_to_disk", full)
 
     with pytest.warns(UserWarning, match="No space left.*last good checkpoint is kept"):
         assert queens.count(14, checkpoint=path, progress=fill_the_disk) == COUNTS[14]

@@ -11,7 +11,7 @@ import pytest
 from helpers import COUNTS
 
 from puzzlecore import alphabet, queens
-from puzzlecore._run import checkpoint, workers
+from puzzlecore._run import checkpoint, files, workers
 
 pytestmark = [
     pytest.mark.skipif(not hasattr(os, "fork"), reason="forks, to start runs quickly"),
@@ -27,7 +27,7 @@ def doomed_run(call, path, threads):
     try:
         checkpoint.SAVE_SECONDS = checkpoint.WORK_PER_SAVE = 0
         workers.Threads.turn_seconds = 0.002
-        os.fsync = lambda descriptor: time.sleep(0.002)
+        files._flush_to_disk = lambda descriptor: time.sleep(0.002)
         call(checkpoint=path, workers=threads)
     finally:
         os._exit(0)

@@ -83,7 +83,7 @@ def test_a_lock_won_on_a_file_that_lost_its_name_does_not_count(path, monkeypatc
         pass
 
 
-@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, 524])
 def test_a_file_system_without_locks_gets_a_warning_and_no_marker(path, monkeypatch, code):
     def no_locks(*_):
         raise OSError(code, os.strerror(code))

@@ -60,3 +60,20 @@ def test_a_broken_standard_error_ends_no_job(monkeypatch, stream_type):
     monkeypatch.setattr(progress, "FIRST_LINE_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", stream)
     assert run(Naps(3), RunOptions(progress=True)).tally == 3
+
+
+@pytest.mark.parametrize("place", ["notebook", "dumb terminal"])
+def test_progress_shows_where_rich_would_draw_nothing(monkeypatch, place):
+    monkeypatch.setattr(progress, "BAR_DELAY_SECONDS", 0)
+    monkeypatch.setattr(progress, "REDRAW_SECONDS", 0)
+    monkeypatch.setattr(
+        sys, "stderr", shown := io.StringIO() if place == "notebook" else Terminal()
+    )
+    monkeypatch.setenv("TERM", "dumb")
+    if place == "notebook":
+        monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    run(Naps(5), RunOptions(progress=True))
+    lines = shown.getvalue().split("\r")
+    assert re.match(r"\[#{10}\] 100% after .* left, best score 5", lines[-3])
+    assert all(line.isprintable() for line in lines)
+    assert lines[-2].isspace()

@@ -1,7 +1,9 @@
 import os
 import signal
+import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from toy_jobs import Naps
@@ -61,3 +63,48 @@ def test_ctrl_c_ends_a_slow_set_up():
 
     with pytest.raises(KeyboardInterrupt):
         run(Naps(1), RunOptions(), set_up)
+
+
+ENDING = ["SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGXCPU"]
+
+
+def program_signalled(name, path, prelude="pass"):
+    """A program that sends itself the signal in the middle of a run."""
+    script = f"""if True:
+        import os, resource, signal
+        from puzzlecore._run import RunOptions, run
+        from toy_jobs import Naps
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        signal.signal(signal.{name}, signal.SIG_DFL)
+        {prelude}
+        send = lambda done, total: done and os.kill(os.getpid(), signal.{name})
+        run(Naps(40), RunOptions(checkpoint={str(path)!r}, progress=send, workers=1))
+    """
+    paths = os.pathsep.join([str(Path(__file__).parents[1]), *sys.path])
+    command, env = [sys.executable, "-c", script], {**os.environ, "PYTHONPATH": paths}
+    return subprocess.run(command, env=env, capture_output=True, timeout=120).returncode
+
+
+@pytest.mark.parametrize("name", ENDING)
+def test_the_library_saves_and_then_lets_the_signal_take_its_course(tmp_path, name):
+    assert program_signalled(name, path := tmp_path / "run") == -getattr(signal, name)
+    assert checkpoint.read(str(path)).pieces
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "prelude",
+    [
+        "signal.signal(signal.SIGUSR1, signal.SIG_IGN)",
+        "import faulthandler; faulthandler.register(signal.SIGUSR1)",
+    ],
+)
+def test_a_signal_that_is_ignored_or_handled_from_c_ends_no_run(tmp_path, prelude):
+    assert program_signalled("SIGUSR1", path := tmp_path / "run", prelude) == 0
+    assert checkpoint.read(str(path)).complete
+
+
+def test_a_run_leaves_every_handler_as_it_was(tmp_path):
+    before = [signal.getsignal(getattr(signal, name)) for name in ENDING]
+    run(Naps(1), RunOptions(checkpoint=str(tmp_path / "run")))
+    assert [signal.getsignal(getattr(signal, name)) for name in ENDING] == before

@@ -71,8 +71,9 @@ def _failure(error: OSError) -> int:
     cause = error.strerror or str(error)
     if streams.is_of_output(error):
         streams.discard(sys.stdout)
-        complain(f"cannot write to standard output: {cause}")
-        return OUTPUT_CLOSED if isinstance(error, BrokenPipeError) else BAD_INPUT
+        is_closed = streams.is_closed_pipe(error)
+        complain(f"cannot write to standard output: {'Broken pipe' if is_closed else cause}")
+        return OUTPUT_CLOSED if is_closed else BAD_INPUT
     complain(f"{error.filename}: {cause}" if error.filename else cause)
     return TIMED_OUT if isinstance(error, TimeoutError) and error.errno is None else BAD_INPUT
 
@@ -89,7 +90,7 @@ def _status_of(argv: Sequence[str] | None) -> int:
     except MemoryError:
         complain("out of memory")
     except OSError as error:
-        if isinstance(error, BrokenPipeError) and not error.filename and args and args.streams:
+        if streams.is_closed_pipe(error) and args and args.streams:
             return DONE
         return _failure(error)
     except (ValueError, ImportError, ArithmeticError) as error:

@@ -14,13 +14,13 @@ def machine() -> dict[str, object]:
     import platform
 
     from puzzlecore import _simd
-    from puzzlecore._run.cpus import cpu_name, usable_cpus
+    from puzzlecore._run.cpus import cpu_name, default_workers
 
     return {
         "version": __version__,
         "python": platform.python_version(),
         "cpu": cpu_name(),
-        "workers": usable_cpus(),
+        "workers": default_workers(0),
         "simd": _simd.IN_USE,
         "simd_available": list(_simd.AVAILABLE),
     }

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM: one interrupt for each burst of them."""
+"""Ctrl-C and the signals of batch systems: one interrupt for each burst of them."""
 
 import math
 import signal
@@ -6,9 +6,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from puzzlecore._run.signals import ENDING_SIGNALS
+
 BURST_SECONDS = 1.0  # A repeat within this must not cut short what the first signal began.
 
 _last_signal = -math.inf
+_replaced: "dict[int, signal._HANDLER]" = {}
 
 
 def _interrupt(*_: object) -> None:
@@ -23,23 +26,30 @@ def _set(number: int, handler: "signal._HANDLER") -> None:
         signal.signal(number, handler)
 
 
+def _take(number: int) -> None:
+    _replaced.setdefault(number, signal.getsignal(number))
+    _set(number, _interrupt)
+
+
 @contextmanager
 def handled(*, is_whole_program: bool) -> Iterator[None]:
     global _last_signal
     _last_signal = -math.inf
-    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    if before[signal.SIGINT] is signal.default_int_handler:
-        _set(signal.SIGINT, _interrupt)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        _take(signal.SIGINT)
     try:
         yield
     finally:
         # The rest of a burst would land in Python's shutdown, with a traceback.
         is_exiting = is_whole_program and _last_signal > -math.inf
-        for number, handler in before.items():
+        while _replaced:
+            number, handler = _replaced.popitem()
             if signal.getsignal(number) is _interrupt:
                 _set(number, signal.SIG_IGN if is_exiting else handler)
 
 
-def take_sigterm_as_interrupt() -> None:
-    """For the rest of the command. Batch systems send it shortly before they kill a job."""
-    _set(signal.SIGTERM, _interrupt)
+def take_ending_signals() -> None:
+    """Treat them as Ctrl-C for the rest of the command, unless they are ignored, as under nohup."""
+    for number in ENDING_SIGNALS:
+        if signal.getsignal(number) is signal.SIG_DFL:
+            _take(number)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from puzzlecore._arguments import quoted
 from puzzlecore._cli.common import DONE, INTERRUPTED, Parser, integer, note, print_json
-from puzzlecore._cli.interrupts import take_sigterm_as_interrupt
+from puzzlecore._cli.interrupts import take_ending_signals
 from puzzlecore._errors import Interrupted
 from puzzlecore._run import RunOptions, RunStopped, run_interruptibly
 from puzzlecore._run.job import Job, RunState
@@ -59,7 +59,7 @@ def call_long_job(
     check_run_options(args)
     shard = tuple(args.shard) if args.shard.parts > 1 else None
     named |= {"workers": args.workers, "checkpoint": args.checkpoint, "progress": not args.quiet}
-    take_sigterm_as_interrupt()
+    take_ending_signals()
     with ExitStack() as stack:
         if args.dask is not None:
             from puzzlecore._run.cluster import dask_executor
@@ -118,7 +118,7 @@ def run_job(
 ) -> RunState | None:
     """Run the job. A shard gives None, since its tally is no result."""
     is_shard = options.shard.parts > 1
-    take_sigterm_as_interrupt()
+    take_ending_signals()
     with ExitStack() as stack:
         if args.dask is not None:
             from puzzlecore._run.cluster import dask_executor

@@ -9,7 +9,8 @@ from typing import TextIO
 
 from puzzlecore._arguments import printable
 
-_ONLY_FROM_WRITES = (errno.EPIPE, errno.ENOSPC, errno.EFBIG)
+_ON_WINDOWS = sys.platform == "win32"
+_ONLY_FROM_WRITES = (errno.ENOSPC, errno.EFBIG)
 _BOUND_SPACE = "\0"  # No printable text has one.
 
 
@@ -19,8 +20,11 @@ def guarded() -> Iterator[None]:
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass
     os.close(descriptor)
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # Windows gives a file or a pipe its ANSI code page, which lacks most alphabets.
+    encoding = "utf-8" if _ON_WINDOWS and not os.environ.get("PYTHONIOENCODING") else None
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         yield
     finally:
@@ -43,11 +47,17 @@ def discard(stream: TextIO) -> None:
         os.dup2(nowhere.fileno(), stream.fileno())
 
 
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader of standard output has gone. Windows calls that an invalid argument."""
+    codes = (errno.EPIPE, errno.EINVAL) if _ON_WINDOWS else (errno.EPIPE,)
+    return error.errno in codes and not error.filename
+
+
 def is_of_output(error: OSError) -> bool:
     """Whether standard output raised it. An error from any other write names its file."""
     if error.filename or error.errno is None:
         return False
-    return error.errno in _ONLY_FROM_WRITES or not _flushes(sys.stdout)
+    return is_closed_pipe(error) or error.errno in _ONLY_FROM_WRITES or not _flushes(sys.stdout)
 
 
 def say(text: str) -> None:

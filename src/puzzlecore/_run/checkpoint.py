@@ -9,7 +9,7 @@ from typing import Self
 
 from puzzlecore._arguments import printable
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run.files import beside, write_whole
+from puzzlecore._run.files import beside, once_free, write_whole
 from puzzlecore._run.job import Job, Turn
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
@@ -26,7 +26,7 @@ def read(path: str) -> Record:
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise CheckpointError(f"{name} is a folder or a device, not a checkpoint")
-        with open(path, "rb") as file:
+        with once_free(lambda: open(path, "rb")) as file:
             data = file.read(2 * len(MAGIC))
             if may_begin(data):  # Some other file may be huge.
                 data += file.read()

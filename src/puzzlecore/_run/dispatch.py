@@ -1,7 +1,9 @@
-"""Hand out batches, record what comes back, and save. It runs on a thread of its own."""
+"""Hand out batches, record what comes back, and save."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
@@ -43,8 +45,10 @@ class Dispatcher:
         self.last_return = time.monotonic()
         self.longest_batch = 0.0
 
-    def run(self) -> None:
-        for step in (self._keep_workers_busy, self._wind_down, self._save, self._cancel):
+    def run(self, between_batches: Callable[[], object] = lambda: None) -> None:
+        """It raises nothing, and saves whatever goes wrong. See `failure`."""
+        work = partial(self._keep_workers_busy, between_batches)
+        for step in (work, self._wind_down, self._save, self._cancel):
             try:
                 step()
             except BaseException as error:
@@ -53,12 +57,13 @@ class Dispatcher:
     def _time_left(self) -> float:
         return 0.0 if self._stop[0] else self._deadline - time.monotonic()
 
-    def _keep_workers_busy(self) -> None:
+    def _keep_workers_busy(self, between_batches: Callable[[], object]) -> None:
         while not self._ledger.complete and self._time_left() > 0:
             self._hand_out()
             if self._checkpoint and self._checkpoint.due():
                 self._save()
             self._collect(max(0.0, min(WAIT_SECONDS, self._time_left())))
+            between_batches()
 
     def _hand_out(self) -> None:
         ledger, shard, slots = self._ledger, self._shard, self._workers.slots()

@@ -3,8 +3,28 @@
 import errno
 import os
 import stat
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+# Windows refuses to replace a file that another program has open, and to open one that is being
+# replaced. `status`, virus scanners and indexers all let go within this.
+BUSY_SECONDS = 5.0 if sys.platform == "win32" else 0.0
+RETRY_SECONDS = 0.005
+
+Answer = TypeVar("Answer")
+
+
+def once_free(action: Callable[[], Answer]) -> Answer:
+    """Open or replace a file, and wait for any other program that has it open for a moment."""
+    give_up = time.monotonic() + BUSY_SECONDS
+    while time.monotonic() < give_up:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(RETRY_SECONDS)
+    return action()
 
 
 def beside(path: str, suffix: str) -> str:
@@ -48,8 +68,8 @@ def write_whole(path: str, data: bytes, draft: str | None = None) -> None:
                         os.chmod(draft, stat.S_IMODE(mode))
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, os.path.realpath(path))
+                _flush_to_disk(file.fileno())
+            once_free(lambda: os.replace(draft, os.path.realpath(path)))
         except BaseException:
             with suppress(OSError):
                 os.unlink(draft)
@@ -84,11 +104,21 @@ def _blaming(path: str) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, path) from None
 
 
+def _flush_to_disk(descriptor: int) -> None:
+    if sys.platform == "darwin":  # There, fsync leaves the data in the drive's own cache.
+        import fcntl
+
+        with suppress(OSError):  # Network drives have only fsync.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def _sync_folder(folder: str) -> None:
     """Make a rename outlast a power cut, where the system has a way."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _flush_to_disk(descriptor)
         finally:
             os.close(descriptor)

@@ -64,6 +64,7 @@ class Job(ABC):
     scheme: str  # Names the numbering of units and the meaning of tallies. Fixed once released.
     units: int | None  # None when the job goes on until it is stopped.
     quick = False  # Over so soon that starting a thread would cost more than it saves.
+    punctual = False  # `work` returns within about `turn.seconds`, since a unit can pause.
     evenly_paced: ClassVar[bool] = True  # The pace of the units so far predicts that of the rest.
     worker_bytes = 0  # The most memory that one thread in `work` needs.
     # The parameter that equals `units`, if a checkpoint may go on with a greater one. No unit and

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from filelock import FileLock
 
 PATIENCE_SECONDS = 0.3  # A run that is ending lets go within this.
-_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
+_KERNEL_ENOTSUPP = 524  # Linux's own, which has no name in Python. Cray's file systems leak it.
+_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, _KERNEL_ENOTSUPP)
 
 
 @contextmanager

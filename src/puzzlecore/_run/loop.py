@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from puzzlecore._errors import CheckpointError
 from puzzlecore._run.dispatch import Dispatcher
@@ -16,16 +16,20 @@ from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import RunOptions, SetUp
 from puzzlecore._run.progress import Display, Pace, duration
 from puzzlecore._run.signals import Deferral
-from puzzlecore._run.workers import Threads, Workers
+from puzzlecore._run.workers import SameThread, Threads, Workers, no_thread, thread_count
 
 if TYPE_CHECKING:
     from puzzlecore._run.checkpoint import Checkpoint
 
 POLL_SECONDS = 0.1
-REST_PER_SUMMARY = 20  # In its own lengths. It holds the GIL, and a tally can be large.
+REST_PER_SUMMARY = (
+    20  # A summary holds the GIL, so the next waits this many times as long as it took.
+)
 STALL_SECONDS = 15.0  # A run has stalled when no batch has come back for this long,
 STALL_BATCHES = 4  # nor for this many times the longest so far.
 SLOW_STOP_SECONDS = 5.0
+
+Report: TypeAlias = Callable[[int], object]  # It takes the number of finished units.
 
 
 def run_job(job: Job, options: RunOptions, set_up: SetUp | None) -> RunState:
@@ -38,7 +42,10 @@ def run_job(job: Job, options: RunOptions, set_up: SetUp | None) -> RunState:
 
 def _workers_for(job: Job, options: RunOptions) -> Workers:
     if options.executor is None:
-        return Threads(job, options)
+        threads = thread_count(job, options)
+        # A save must not wait for a long unit, so a run that saves keeps the dispatcher free.
+        alone = threads == 1 and options.checkpoint is None
+        return SameThread(job) if alone else Threads(job, threads)
     from puzzlecore._run.remote import PoolWorkers, is_dask
 
     if not is_dask(options.executor):
@@ -55,13 +62,13 @@ class _Run:
         self._ledger = Ledger(job, options.shard)
         self._checkpoint: Checkpoint | None = None
         self._stop = bytearray(1)
-        self._signals = Deferral(self._stop)
+        self._signals = Deferral(self._stop, saves=options.checkpoint is not None)
         self._origin = time.monotonic()
         limit = options.time_limit
         self._deadline = math.inf if limit is None else self._origin + limit
         self._summary = Summary()
         self._summarized = -1  # The ledger's changes by then.
-        self._next_summary = 0.0
+        self._next_summary = self._next_report = 0.0
         self._told_trouble: str | None = None
         self._told_stall = 0.0
 
@@ -114,19 +121,27 @@ class _Run:
             self._origin,
             self._deadline,
         )
-        with _Background(dispatcher.run, self._stop) as thread:
-            while not thread.ends_within(POLL_SECONDS):
-                self._report(report)
-                self._warn_if_unsaved()
-                self._warn_if_stalled(dispatcher, workers)
+        if isinstance(workers, SameThread) and self._job.punctual:
+            # Signals and reports wait only for a turn, so the caller's thread can do the work.
+            dispatcher.run(lambda: self._report_if_due(report))
+        else:
+            self._watch(dispatcher, workers, report)
         self._signals.raise_if_any()  # First, since Ctrl-C may also have ended a pool's processes.
         if dispatcher.failure:
             raise dispatcher.failure
         self._next_summary = 0.0
         self._report(report)
 
-    def _reporter(self, stack: ExitStack) -> Callable[[int], object]:
-        """A function to call with the number of finished units."""
+    def _watch(self, dispatcher: Dispatcher, workers: Workers, report: Report) -> None:
+        with _Background(dispatcher.run, self._stop) as thread:
+            while not thread.ends_within(POLL_SECONDS):
+                if time.monotonic() >= self._deadline:
+                    self._stop[0] = 1  # The dispatcher may be busy with a long unit of its own.
+                self._report(report)
+                self._warn_if_unsaved()
+                self._warn_if_stalled(dispatcher, workers)
+
+    def _reporter(self, stack: ExitStack) -> Report:
         progress, ledger = self._options.progress, self._ledger
         if callable(progress):
             return lambda done: progress(done, ledger.size)
@@ -136,12 +151,17 @@ class _Run:
         pace = Pace(ledger.done, ledger.size, limit, self._job.evenly_paced)
         return stack.enter_context(closing(Display(pace, self._fresh_summary))).update
 
-    def _report(self, report: Callable[[int], object]) -> None:
+    def _report(self, report: Report) -> None:
         on_best = self._options.on_best
+        self._next_report = time.monotonic() + POLL_SECONDS
         with self._signals.lifted():
             report(self._ledger.done)
             if on_best and (best := self._fresh_summary()).order is not None:
                 on_best(best.order, best.score)
+
+    def _report_if_due(self, report: Report) -> None:
+        if time.monotonic() >= self._next_report:
+            self._report(report)
 
     def _fresh_summary(self) -> Summary:
         started = time.monotonic()
@@ -180,7 +200,10 @@ class _Background:
         self._wake: SimpleQueue[None] = SimpleQueue()
 
     def __enter__(self) -> "_Background":
-        threading.Thread(target=self._run, name="puzzlecore", daemon=True).start()
+        try:
+            threading.Thread(target=self._run, name="puzzlecore", daemon=True).start()
+        except RuntimeError as error:
+            raise no_thread(error) from None
         return self
 
     def _run(self) -> None:

@@ -1,11 +1,12 @@
 """Show progress on standard error: a bar on a terminal, and a line now and then in a log."""
 
 import math
+import os
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TextIO
 
 from puzzlecore._arguments import counted
 from puzzlecore._run.job import Summary
@@ -13,6 +14,9 @@ from puzzlecore._run.job import Summary
 BAR_DELAY_SECONDS = 0.3  # A shorter job shows no bar, and does not wait for rich to load.
 FIRST_LINE_SECONDS = 10.0
 LINE_SECONDS = 60.0
+REDRAW_SECONDS = 0.5  # Of a plain bar. In a notebook, each redraw is a message to the browser.
+PLAIN_BAR_CELLS = 10
+PLAIN_LINE_CELLS = 79  # A line that wraps cannot be redrawn.
 
 _BROKEN_STREAM = (OSError, ValueError, AttributeError)  # Full, closed, or None. It ends no job.
 
@@ -75,26 +79,24 @@ class Display:
     def __init__(self, pace: Pace, summary: Callable[[], Summary]) -> None:
         self._pace = pace
         self._summary = summary
-        self._next_line = FIRST_LINE_SECONDS
-        self._bar: Any = None
-        self._has_bar = False
+        self._bar: _RichBar | _PlainBar | None = None
         with suppress(*_BROKEN_STREAM):
-            self._has_bar = "ipykernel" in sys.modules or sys.stderr.isatty()
+            self._bar = _bar_for(sys.stderr)
+        self._due = BAR_DELAY_SECONDS if self._bar else FIRST_LINE_SECONDS
 
     def update(self, done: int) -> None:
         pace = self._pace
         pace.update(done)
-        if self._has_bar and pace.seconds >= BAR_DELAY_SECONDS:
-            text = ", ".join(self._outlook())
-            with suppress(*_BROKEN_STREAM):
-                self._draw(pace.share(), text)
-        elif not self._has_bar and pace.seconds >= self._next_line:
-            self._next_line = pace.seconds + LINE_SECONDS
-            so_far = f"after {duration(pace.seconds)}: {units_done(done, pace.total)}"
-            line = ", ".join([so_far, *self._outlook()])
-            with suppress(*_BROKEN_STREAM):
-                sys.stderr.write(f"{line}\n")
-                sys.stderr.flush()
+        if pace.seconds < self._due:
+            return
+        outlook = self._outlook()
+        with suppress(*_BROKEN_STREAM):
+            if self._bar:
+                self._bar.draw(pace, outlook)
+            else:
+                self._due = pace.seconds + LINE_SECONDS
+                so_far = f"after {duration(pace.seconds)}: {units_done(done, pace.total)}"
+                _write(", ".join([so_far, *outlook]) + "\n")
 
     def _outlook(self) -> list[str]:
         left, summary = self._pace.seconds_left(), self._summary()
@@ -102,19 +104,68 @@ class Display:
         known = [f"{name} {value:,}" for name, value in figures.items() if value is not None]
         return known if left == math.inf else [f"{duration(left)} left", *known]
 
-    def _draw(self, share: float | None, text: str) -> None:
-        if self._bar is None:
+    def close(self) -> None:
+        if self._bar:
+            with suppress(*_BROKEN_STREAM):
+                self._bar.close()
+
+
+def _bar_for(stream: TextIO) -> "_RichBar | _PlainBar | None":
+    """rich draws nothing on a dumb terminal, nor in a notebook that lacks ipywidgets."""
+    if "ipykernel" in sys.modules:
+        return _PlainBar()
+    if not stream.isatty():
+        return None
+    return _PlainBar() if os.environ.get("TERM", "").lower() in ("dumb", "unknown") else _RichBar()
+
+
+def _write(text: str) -> None:
+    sys.stderr.write(text)
+    sys.stderr.flush()
+
+
+class _PlainBar:
+    """One line of ASCII, redrawn with no control code but a carriage return."""
+
+    def __init__(self) -> None:
+        self._width = 0
+        self._due = 0.0
+
+    def draw(self, pace: Pace, outlook: list[str]) -> None:
+        if pace.seconds < self._due:
+            return
+        self._due = pace.seconds + REDRAW_SECONDS
+        line = ", ".join([f"after {duration(pace.seconds)}", *outlook])
+        if (share := pace.share()) is not None:
+            filled = "#" * int(share * PLAIN_BAR_CELLS)
+            line = f"[{filled:{PLAIN_BAR_CELLS}}] {int(100 * share):3}% {line}"
+        line = line[:PLAIN_LINE_CELLS]
+        self._width = max(self._width, len(line))
+        _write(f"\r{line:{self._width}}")
+
+    def close(self) -> None:
+        if self._width:
+            _write(f"\r{'':{self._width}}\r")
+
+
+class _RichBar:
+    def __init__(self) -> None:
+        self._live: Any = None
+
+    def draw(self, pace: Pace, outlook: list[str]) -> None:
+        if self._live is None:
             self._open()
+        share, text = pace.share(), ", ".join(outlook)
         total = None if share is None else 1.0
-        (task,) = self._bar.task_ids
-        self._bar.update(task, total=total, completed=share, description=text, refresh=True)
+        (task,) = self._live.task_ids
+        self._live.update(task, total=total, completed=share, description=text, refresh=True)
 
     def _open(self) -> None:
         from rich import progress
         from rich.console import Console
         from rich.table import Column
 
-        self._bar = progress.Progress(
+        self._live = progress.Progress(
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
@@ -125,10 +176,9 @@ class Display:
             transient=True,
             redirect_stdout=False,
         )
-        self._bar.add_task("", total=None)
-        self._bar.start()
+        self._live.add_task("", total=None)
+        self._live.start()
 
     def close(self) -> None:
-        if self._bar is not None:
-            with suppress(*_BROKEN_STREAM):
-                self._bar.stop()
+        if self._live is not None:
+            self._live.stop()

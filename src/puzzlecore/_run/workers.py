@@ -1,5 +1,6 @@
 """Where batches run: what the loop asks of workers, and the threads of this process."""
 
+import errno
 import math
 import time
 from abc import ABC, abstractmethod
@@ -48,24 +49,56 @@ def timed_work(job: Job, units: range, turn: Turn) -> Reply:
     return Reply(outcome, time.perf_counter() - started)
 
 
+def thread_count(job: Job, options: RunOptions) -> int:
+    if options.workers == 1:
+        return 1  # Spares a short run the reading of the system's limits.
+    if options.workers is None:
+        return default_workers(job.worker_bytes)
+    # More threads than CPUs would do no more work, and would starve the one that stops them.
+    return min(options.workers, usable_cpus())
+
+
+def no_thread(error: RuntimeError) -> OSError:
+    """Python's error for a thread that cannot start, as one that says what to do."""
+    return OSError(errno.EAGAIN, f"{error}: raise ulimit -v or -u, or use fewer workers")
+
+
 class Threads(Workers):
     turn_seconds = 0.2
     grace_seconds = math.inf  # They see the stop flag.
 
-    def __init__(self, job: Job, options: RunOptions) -> None:
+    def __init__(self, job: Job, slots: int) -> None:
         self._job = job
-        # More threads than CPUs would do no more work, and would starve the one that stops them.
-        self._slots = min(options.workers or default_workers(job.worker_bytes), usable_cpus())
-        self._pool = ThreadPoolExecutor(self._slots, "puzzlecore")
+        self._slots = slots
+        self._pool = ThreadPoolExecutor(slots, "puzzlecore")
 
     def slots(self) -> int:
         return self._slots
 
     def submit(self, units: range, turn: Turn) -> Future[Reply]:
-        return self._pool.submit(timed_work, self._job, units, turn)
+        try:
+            return self._pool.submit(timed_work, self._job, units, turn)
+        except RuntimeError as error:
+            raise no_thread(error) from None
 
     def receive(self, future: Future[Reply]) -> tuple[Outcome, float]:
         return future.result()[:2]
 
     def close(self) -> None:
         self._pool.shutdown()
+
+
+class SameThread(Threads):
+    """One worker: the dispatcher's own thread. A run that saves nothing needs no other."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._slots = 1
+
+    def submit(self, units: range, turn: Turn) -> Future[Reply]:
+        future: Future[Reply] = Future()
+        future.set_result(timed_work(self._job, units, turn))
+        return future
+
+    def close(self) -> None:
+        pass
