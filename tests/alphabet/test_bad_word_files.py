@@ -7,9 +7,10 @@ import pytest
 from workbooks import ods, xlsx, zipped
 
 from puzzlecore import WordFileError
+from puzzlecore._files import unpacking
 from puzzlecore.alphabet import Words
-from puzzlecore.alphabet._files import unpack
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*header")
 WEIGHTS = {"weights": True}
 
 
@@ -117,7 +118,7 @@ def test_a_bad_file_is_refused_with_its_cause(refusal, content, options, cause):
     [bytes, gzip.compress, bz2.compress, lzma.compress, lambda data: zip_of("a", content=data)],
 )
 def test_a_file_past_the_size_limit_is_refused_packed_or_not(refusal, pack, monkeypatch):
-    monkeypatch.setattr(unpack, "SIZE_LIMIT", 1000)
+    monkeypatch.setattr(unpacking, "SIZE_LIMIT", 1000)
     assert "1 GiB" in refusal(pack(b"ab\n" * 334))
 
 
@@ -127,14 +128,14 @@ def test_a_file_past_the_size_limit_is_refused_packed_or_not(refusal, pack, monk
     ids=["xlsx", "ods", "json"],
 )
 def test_a_file_that_is_parsed_whole_has_a_lower_limit(refusal, content, monkeypatch):
-    monkeypatch.setattr(unpack, "PARSED_LIMIT", 1000)
+    monkeypatch.setattr(unpacking, "PARSED_LIMIT", 1000)
     assert "256 MiB" in refusal(content)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 def test_a_small_sheet_with_a_far_cell_is_refused_and_ends_no_process(refusal):
     far = '<row r="1048576"><c r="CZ1048576"><v>1</v></c></row>'
-    assert "limit of 1 GiB of memory" in refusal(xlsx([["ab"]], more=far))
+    assert "limit on cells or on memory" in refusal(xlsx([["ab"]], more=far))
 
 
 def test_a_folder_is_refused(tmp_path):

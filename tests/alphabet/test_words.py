@@ -32,6 +32,11 @@ weighted_lists = st.dictionaries(
 )
 
 
+def needs_letters(entries):
+    text = "".join(entries)
+    return "I" in text and ("ı" in text or "İ" in text)
+
+
 def test_an_order_keeps_the_words_whose_letters_never_go_back():
     words = Words(["almost", "anno", "admin"])
     assert words.kept(A_TO_Z) == ["almost", "anno"]
@@ -147,9 +152,36 @@ def test_letters_follow_the_rules_of_their_script(entry, options, word, letters)
     assert (list(words), words.letters) == ([word], letters)
 
 
-def test_a_list_that_looks_turkish_gets_a_note():
-    assert "--letters includes ı" in Words(["Is", "ış"]).notes[1]
-    assert len(Words(["Is", "ış"], letters=TURKISH).notes) == 1
+def test_a_turkish_list_with_a_capital_i_needs_its_letters():
+    with pytest.raises(WordFileError, match=f"--letters {TURKISH}"):
+        Words(["Is", "ış"])
+    assert list(Words(["Is", "ış"], letters=TURKISH)) == ["ıs", "ış"]
+    assert list(Words(["is", "ış"])) == ["is", "ış"]
+
+
+def test_one_loanword_does_not_make_a_list_turkish():
+    assert list(Words(["Ink", "rakı", *["ghost"] * 500])) == ["ink", "rakı", "ghost"]
+
+
+def test_folding_accents_is_advised_only_where_it_would_do():
+    accented = [chr(code) for code in range(0x1E00, 0x1EFA)]
+    with pytest.raises(WordFileError, match="--fold-accents"):
+        Words(accented)
+    assert Words(accented, fold_accents=True)
+    with pytest.raises(WordFileError, match=r"--letters$"):
+        Words([*accented, *["a"] * 20_000, *map(chr, range(0x4E00, 0x4F00))])
+
+
+def test_a_data_frame_or_a_series_of_counts_is_refused_with_advice_that_works():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"word": ["ghost", "chin"], "count": [3, 4]})
+    counts = frame.set_index("word")["count"]
+    with pytest.raises(TypeError, match=r'frame\["word"\]'):
+        Words(frame)
+    with pytest.raises(TypeError, match="to_dict"):
+        Words(counts)
+    assert list(Words(frame["word"])) == ["ghost", "chin"]
+    assert Words(counts.to_dict()) == Words({"ghost": 3, "chin": 4})
 
 
 def test_full_width_letters_get_a_note():
@@ -235,6 +267,7 @@ def test_long_runs_of_marks_are_normalised_as_the_library_does_it(text, form):
     ),
 )
 def test_the_sieve_agrees_with_its_twin(entries, filters):
+    assume("letters" in filters or not needs_letters(entries))
     entries = ["yz", *entries]
     words = Words(entries, **filters)
     assert list(words) == plain.sift(entries, **filters)
@@ -243,6 +276,7 @@ def test_the_sieve_agrees_with_its_twin(entries, filters):
 
 @given(st.lists(st.text(AWKWARD, max_size=4)), st.randoms())
 def test_any_order_of_the_letters_as_shown_reads_back(entries, random):
+    assume(not needs_letters(entries))
     words = Words(["z", *entries])
     order = "".join(random.sample(words.letters, len(words.letters)))
     assert words._chains.spell(words._codes_of(order)) == order

@@ -43,9 +43,7 @@ def decoded(chunks: Iterator[bytes], encoding: str | None, notes: list[str]) -> 
     for signature, description in _NOT_TEXT.items():
         if re.match(signature, start):
             raise ValueError(f"this seems to be {description}")
-    codec = encoding or json.detect_encoding(start)  # By a BOM, or the zero bytes of wide ASCII.
-    if not encoding and codec == "utf-8" and b"\0" in start:
-        codec = likely if (likely := _likely(start)).startswith(("utf-16", "utf-32")) else codec
+    codec = encoding or _unicode_form(start)
     decoder = codecs.getincrementaldecoder(codec)("puzzlecore")
     newlines, line, is_whole = io.IncrementalNewlineDecoder(decoder, translate=True), 1, True
     for chunk in chain([start], chunks, [b""]):
@@ -63,6 +61,12 @@ def decoded(chunks: Iterator[bytes], encoding: str | None, notes: list[str]) -> 
             notes.append(f"{fault}; such entries are skipped")
         yield piece.replace(_UNDECODED, "\ufffd")
         line += piece.count("\n")
+
+
+def _unicode_form(start: bytes) -> str:
+    if b"\0" not in start or re.match(rb"\0*[\t-~]\0|\xff\xfe|\0*\xfe\xff", start):
+        return json.detect_encoding(start)  # By a BOM, or by the zero bytes of wide ASCII.
+    return likely if (likely := _likely(start)).startswith(("utf-16", "utf-32")) else "utf-8"
 
 
 def _likely(data: bytes) -> str:

@@ -11,7 +11,8 @@ from contextlib import suppress
 from typing import Any
 
 _CELL_LIMIT = 30_000_000  # Counted from A1.
-_TEXT_LIMIT = 256 << 20
+_TEXT_LIMIT = 512 << 20
+_ROW_COST = 50  # A row takes as long to read as so many characters.
 
 
 def main(wanted: str | int | None) -> None:
@@ -35,14 +36,14 @@ def main(wanted: str | int | None) -> None:
     sheet = next((each for each in map(book.get_sheet_by_name, chosen) if each.start), None)
     print(json.dumps([sheet.name if sheet else next(iter(chosen), None), names]))
     if sheet and sheet.start and sheet.end:
-        room, encode = min(_TEXT_LIMIT, (32 << 20) + 100 * len(data)), json.JSONEncoder(default=str)
+        room, encode = min(_TEXT_LIMIT, (8 << 20) + 200 * len(data)), json.JSONEncoder(default=str)
         if (sheet.end[0] + 1) * (sheet.end[1] + 1) > _CELL_LIMIT:
             raise MemoryError
         rows: Any = sheet.iter_rows(preserve_errors=True)
         for number, row in enumerate(rows, 1):
             if row.count("") < len(row):
                 line = encode.encode([number, *[""] * sheet.start[1], *row])
-                if (room := room - sys.stdout.write(line + "\n")) < 0:
+                if (room := room - sys.stdout.write(line + "\n") - _ROW_COST) < 0:
                     raise MemoryError
 
 

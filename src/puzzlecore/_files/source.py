@@ -61,6 +61,11 @@ class Source:
     def place(self, line: int) -> str:
         return f"{'row' if self.is_spreadsheet else 'line'} {line:,}"
 
+    def check_count(self, count: int, things: str) -> None:
+        """Refuse a small compressed file that would take far more work than any real one."""
+        if count > (limit := 500_000 + 10 * self.content.packed_size):
+            raise ValueError(f"it has over {limit:,} {things}, the limit for its size; unpack it")
+
     @cached_property
     def _pieces(self) -> Iterator[str]:
         return decoded(self.content.chunks, self.options.encoding, self.notes)
@@ -79,26 +84,32 @@ class Source:
     def blocks(self, limit: int, break_up: Callable[[str], str] = str) -> Iterator[str]:
         """Runs of whole lines, with no newline after the last. `break_up` may make more lines.
 
-        A line has at most `limit` characters, which must be no fewer than a piece has.
+        A line has at most `limit` bytes in UTF-8, which must be no fewer than a chunk has.
         """
         unfinished: list[str] = []
         line, length = 1, 0
         for piece in self._pieces:
             if break_up is not str:
                 piece, unfinished, length = break_up("".join(unfinished) + piece), [], 0
-            if length + len(piece.partition("\n")[0]) > limit:
-                raise ValueError(f"line {line:,} is longer than the limit of {limit:,} characters")
+            if length + len(piece.partition("\n")[0].encode(errors="replace")) > limit:
+                advice = "; --split takes a line of words at any length" * (limit < 1 << 20)
+                raise ValueError(
+                    f"line {line:,} is longer than the limit of {limit >> 10:,} KiB{advice}"
+                )
             block, newline, rest = piece.rpartition("\n")
             if newline:
                 yield "".join([*unfinished, block])
                 unfinished, length, line = [], 0, line + piece.count("\n")
             unfinished.append(rest)
-            length += len(rest)
+            length += len(rest.encode(errors="replace"))
         if length:
             yield "".join(unfinished)
 
     def lines(self, limit: int = 1 << 20) -> Iterator[tuple[int, str]]:
-        return enumerate(chain.from_iterable(block.split("\n") for block in self.blocks(limit)), 1)
+        count = 0
+        for block in self.blocks(limit):
+            yield from enumerate(lines := block.split("\n"), count + 1)
+            self.check_count(count := count + len(lines), "lines")
 
     def separator(self, marks: str = ";,|") -> str | None:
         """That of the options, or else the likeliest. Beside semicolons, commas are decimal."""
@@ -154,4 +165,4 @@ def _content(stream: Any, path: Path | None, stack: ExitStack, endless: bool) ->
     if not (size := os.fstat(stream.fileno()).st_size if path and stream.seekable() else 0):
         stream = stack.enter_context(tempfile.SpooledTemporaryFile(unpacking.KEPT_IN_MEMORY))  # noqa: SIM115
         size = sum(map(stream.write, unpacking.limited(chain([start], chunks))))
-    return unpacking.unpacked(stream, size, name)
+    return unpacking.unpacked(stream, size, name)._replace(packed_size=size)

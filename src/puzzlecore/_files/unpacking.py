@@ -24,6 +24,7 @@ class Content(NamedTuple):
     size: int  # Unpacked; 0 for a stream whose end has not been seen.
     suffix: str  # Of the unpacked file's name, in lower case.
     is_spreadsheet: bool = False
+    packed_size: int = SIZE_LIMIT  # As it came, if it was compressed.
 
 
 def check_size(size: int, parsed_form: str = "") -> None:

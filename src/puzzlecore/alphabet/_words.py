@@ -8,22 +8,20 @@ from dataclasses import replace
 from functools import cached_property
 from importlib import resources
 from itertools import compress
-from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlecore._arguments import counted, printable, quoted
-from puzzlecore._errors import WordFileError
+from puzzlecore._arguments import counted, quoted
 from puzzlecore._public import public
-from puzzlecore.alphabet import _files
-from puzzlecore.alphabet._files.options import Options
+from puzzlecore.alphabet import _old_pickles
 from puzzlecore.alphabet._lists.chains import Chains, build_chains
-from puzzlecore.alphabet._lists.collect import Batch, Collected, Rules, batches_of, collect
+from puzzlecore.alphabet._lists.collect import Batch, Collected, WordFilter, batches_of, collect
 from puzzlecore.alphabet._lists.packed import Packed
 from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._lists.spelling import Spelling
+from puzzlecore.alphabet._old_checkpoints import FirstSpelling, as_begun
 
 
 @public
@@ -80,17 +78,25 @@ class Words:
             )
         if not isinstance(words, Iterable):
             raise TypeError(f"words must be a list of strings, not {quoted(words)}")
+        if hasattr(words, "columns"):  # Iterating over a DataFrame gives its columns' names.
+            raise TypeError(
+                "words must be a list of strings, not a table; pass one column, as in "
+                'frame["word"], or with weights dict(zip(frame["word"], frame["count"]))'
+            )
         if isinstance(words, Words) and words._is_weighted:
             words = words._list.words.weights()
-        rules = Rules.of(letters, fold_accents, min_length, max_length, strict)
-        self._list = collect(batches_of(words), rules)
+        wanted = WordFilter.of(letters, fold_accents, min_length, max_length, strict)
+        self._list = collect(batches_of(words), wanted)
 
     @classmethod
     def read(
         cls,
-        path: str | os.PathLike[str],
+        path: str | os.PathLike[str] | IO[bytes] | IO[str],
         *,
         encoding: str | None = None,
+        separator: str | None = None,
+        decimal: str | None = None,
+        sheet: int | str | None = None,
         column: int | str | None = None,
         header: bool | None = None,
         split: bool = False,
@@ -108,12 +114,20 @@ class Words:
 
         Parameters
         ----------
-        path : str or path
+        path : str, path or open file
         encoding : str, optional
-            By default it is detected.
+            By default UTF-8, or a UTF-16 or UTF-32 that shows itself.
+        separator : str, optional
+            What stands between a table's fields: a character, "tab", or "space" for runs of
+            white space.
+        decimal : {".", ","}, optional
+            The decimal mark of the weights.
+        sheet : int or str, optional
+            A spreadsheet's sheet: its name, or a number from 1. By default the first visible one
+            with cells.
         column : int or str, optional
             A table's column of words: its name, or a number from 1. By default the one called
-            "word", "lemma" or "term", else the first that holds mostly distinct words.
+            "word", "lemma" or "term", else the first that is not numbers, ticks or a few labels.
         header : bool, optional
             Whether a table's first row, below any title, names its columns.
         split : bool
@@ -132,29 +146,32 @@ class Words:
         OSError
             If the file cannot be opened.
         """
-        if not isinstance(path, str | os.PathLike):
-            raise TypeError(f"path must be the name of a file, not {quoted(path)}")
-        options = Options(encoding, column, header, split, weights, weight_column).checked()
-        rules = Rules.of(letters, fold_accents, min_length, max_length, strict)
-        if os.path.isdir(path):
-            raise WordFileError(f"{printable(str(path))}: is a directory (a folder), not a file")
-        with open(path, "rb") as stream:
-            return cls._of(_files.read(stream, Path(path), options, rules))
+        from puzzlecore._files.source import ReadOptions
+        from puzzlecore.alphabet._files import word_file
+        from puzzlecore.alphabet._files.word_table import Layout
+
+        options = ReadOptions(encoding, separator, decimal, sheet)
+        layout = Layout(column, header, split, weights, weight_column).checked()
+        wanted = WordFilter.of(letters, fold_accents, min_length, max_length, strict)
+        return cls._of(word_file.read(path, options, layout, wanted))
 
     @classmethod
     def english(
-        cls, *, min_length: int | None = None, max_length: int | None = None, strict: bool = False
+        cls,
+        *,
+        letters: str | None = None,
+        fold_accents: bool = False,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        strict: bool = False,
     ) -> Self:
         """The English list that comes with the package: a filtered part of SCOWL.
 
         The arguments are as for `Words`.
         """
-        return cls._english(Rules.of(None, False, min_length, max_length, strict))
-
-    @classmethod
-    def _english(cls, rules: Rules) -> Self:
+        wanted = WordFilter.of(letters, fold_accents, min_length, max_length, strict)
         packed = (resources.files("puzzlecore.alphabet") / "data/english.txt.gz").read_bytes()
-        return cls._of(collect([Batch(gzip.decompress(packed).decode())], rules))
+        return cls._of(collect([Batch(gzip.decompress(packed).decode())], wanted))
 
     @classmethod
     def _of(cls, collected: Collected) -> Self:
@@ -184,7 +201,7 @@ class Words:
         """Only built-in types, so that a pickle outlives any change to the private ones."""
         words, first = self._list.words, self._list.as_first_spelled
         return {
-            "spelling": vars(self._spelling),
+            "spelling": {**vars(self._spelling), "folds_forms": type(self._spelling) is Spelling},
             "letters": words.letters,
             "text": words.text,
             "points": words.points.tolist(),
@@ -195,16 +212,11 @@ class Words:
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_list" in state:  # The first release pickled the private classes themselves.
-            old = vars(state["_list"])
-            spelling = Spelling(**vars(state["_spelling"]), folds_forms=False)
-            self._list = Collected(
-                spelling, Packed.of(old["weights"]), old["skipped"], old["notes"]
-            )
-            return
+        state = _old_pickles.upgraded(state)
         points, first = np.array(state["points"], np.int64), state["as_first_spelled"]
         words = Packed(state["letters"], state["text"], points, Scale(state["decimals"]))
-        spelling = Spelling(**state["spelling"])
+        fields = dict(state["spelling"])
+        spelling = (Spelling if fields.pop("folds_forms") else FirstSpelling)(**fields)
         self._list = Collected(
             spelling, words, state["skipped"], state["notes"], first and first._list
         )
@@ -273,19 +285,7 @@ class Words:
         losses[in_list] = by_place[: len(codes)]
         return self._share(self._total - int(spellable.sum()) + np.cumsum(losses))
 
-    def _as_begun(self, parameters: Mapping[str, Any]) -> "Words":
-        """The list on which the job with these stored parameters goes on."""
-        if self._list.as_first_spelled is None or not parameters:
-            return self
-        first = Words._of(self._list.as_first_spelled)
-        if not self._chains.digest() != parameters.get("words_sha256") == first._chains.digest():
-            return self
-        warnings.warn(
-            "the checkpoint goes on as it began: Hebrew's finals are letters of their own, and "
-            "words with a soft hyphen or a zero-width joiner are left out",
-            stacklevel=3,
-        )
-        return first
+    _as_begun = as_begun
 
     @property
     def _spelling(self) -> Spelling:

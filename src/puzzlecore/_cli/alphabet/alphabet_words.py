@@ -6,9 +6,10 @@ import warnings
 from typing import TYPE_CHECKING
 
 from puzzlecore._arguments import whole_number
-from puzzlecore._cli.alphabet.word_input import add_word_options, read_words, utf8
+from puzzlecore._cli.alphabet.word_input import add_word_options, read_words
 from puzzlecore._cli.common import DONE, Commands, add_command, add_seed, integer, note, print_json
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
+from puzzlecore._cli.table_options import utf8
 from puzzlecore._seeds import seed_of
 
 if TYPE_CHECKING:

@@ -1,28 +1,22 @@
 """The word list of an alphabet command: its options, and reading it."""
 
 import argparse
-import sys
 from typing import TYPE_CHECKING
 
 from puzzlecore._cli.common import Parser, integer, note
+from puzzlecore._cli.table_options import (
+    TABLE_OPTIONS,
+    add_table_options,
+    input_file,
+    name_or_number,
+)
+from puzzlecore._cli.table_options import utf8 as utf8
 
 if TYPE_CHECKING:
-    from puzzlecore.alphabet._words import Words
+    from puzzlecore.alphabet import Words
 
-_FILE_OPTIONS = ("encoding", "column", "header", "split", "weights", "weight_column")
+_FILE_OPTIONS = (*TABLE_OPTIONS, "column", "header", "split", "weights", "weight_column")
 _LIST_OPTIONS = ("letters", "fold_accents", "min_length", "max_length", "strict")
-
-
-def utf8(text: str) -> str:
-    """In an ASCII locale, the bytes of other letters reach Python undecoded."""
-    return text.encode(errors="surrogateescape").decode(errors="replace")
-
-
-def _column(text: str) -> int | str:
-    try:
-        return int(text)
-    except ValueError:
-        return utf8(text)
 
 
 def add_word_options(parser: Parser) -> None:
@@ -33,11 +27,11 @@ def add_word_options(parser: Parser) -> None:
         help="a word list, or - for standard input (default: the English list)",
     )
     group = parser.add_argument_group("reading the words")
+    add_table_options(group)
     group.add_argument(
-        "--encoding", metavar="NAME", help="the file's encoding, such as cp1251 (default: detected)"
-    )
-    group.add_argument(
-        "--column", type=_column, help="a table's column of words: its name, or a number from 1"
+        "--column",
+        type=name_or_number,
+        help="a table's column of words: its name, or a number from 1",
     )
     group.add_argument(
         "--header",
@@ -52,7 +46,7 @@ def add_word_options(parser: Parser) -> None:
     )
     group.add_argument(
         "--weight-column",
-        type=_column,
+        type=name_or_number,
         metavar="COLUMN",
         help="the column of weights: its name, or a number from 1 (implies --weights)",
     )
@@ -67,27 +61,17 @@ def add_word_options(parser: Parser) -> None:
 
 def read_words(args: argparse.Namespace) -> "Words":
     """The list that the options name. Says on standard error what was read and left out."""
-    words = _read(args)
-    for text in words.notes:
-        note(args, text)
-    return words
-
-
-def _read(args: argparse.Namespace) -> "Words":
-    from puzzlecore.alphabet import _files
-    from puzzlecore.alphabet._files.options import Options
-    from puzzlecore.alphabet._lists.collect import Rules
-    from puzzlecore.alphabet._words import Words
+    from puzzlecore.alphabet import Words
 
     of_file = {name: getattr(args, name) for name in _FILE_OPTIONS}
     of_list = {name: getattr(args, name) for name in _LIST_OPTIONS}
-    if args.file not in (None, "-"):
-        return Words.read(args.file, **of_file, **of_list)
-    options, rules = Options(**of_file).checked(), Rules.of(**of_list)
-    if args.file is None:
-        if options != Options():
-            raise ValueError("--encoding, --split and the options of a table need a FILE")
-        return Words._english(rules)
-    if sys.stdin is None:
-        raise ValueError("standard input is closed")
-    return Words._of(_files.read(sys.stdin.buffer, None, options, rules))
+    if args.file is not None:
+        with input_file(args.file) as file:
+            words = Words.read(file, **of_file, **of_list)
+    elif args.header is not None or any(x is not None and x is not False for x in of_file.values()):
+        raise ValueError("--encoding, --split and the options of a table need a FILE")
+    else:
+        words = Words.english(**of_list)
+    for text in words.notes:
+        note(args, text)
+    return words

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from itertools import takewhile
-from typing import NamedTuple
 
-from puzzlecore.alphabet._files.weights import is_numeric
+from puzzlecore._files.delimited import Row, most
+from puzzlecore._files.numerals import is_numeric
 from puzzlecore.alphabet._lists.spelling import is_word, normalised
 
 TOP_ROWS = 30  # The header is among these.
@@ -26,26 +25,12 @@ _KNOWN_NAMES |= {"token", "name", "n"}
 _SPOILT_NUMBER = re.compile(r"|n/?a|null|none|unknown|#.+[!?a]|[-–—?.]+|[~<>]?\d.*")
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]  # With no padding.
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-    def names(self) -> list[str]:
-        return list(map(name_of, self.cells))
-
-    def filled(self) -> list[str]:
-        return list(filter(None, self.cells))
+def names_of(row: Row) -> list[str]:
+    return list(map(name_of, row.cells))
 
 
 def name_of(cell: str) -> str:
     return normalised(cell).strip().casefold()
-
-
-def most(answers: Iterable[bool]) -> bool:
-    return sum(1 if answer else -1 for answer in answers) > 0
 
 
 def number_columns(rows: list[Row]) -> list[int]:
@@ -59,7 +44,17 @@ def are_known(names: list[str]) -> bool:
     return len(_KNOWN_NAMES.intersection(names)) > max(1, len(names) / 2)
 
 
-def find_header(rows: list[Row], is_spaced: bool, is_certain: bool) -> Row | None:
+def may_be_either(found: Row | None, rows: list[Row]) -> bool:
+    """Whether the header that was found, or else the first row, would do as the other too."""
+    if found and len(_KNOWN_NAMES.intersection(names_of(found))) > 1:
+        return False
+    if not found and _alone_has_capital(rows[0], rows[1:], 0):
+        return True
+    cells = (found or rows[0]).filled()
+    return all(map(is_word, cells)) and not (found and cells[1:] and number_columns(rows[1:]))
+
+
+def find(rows: list[Row], is_spaced: bool, is_certain: bool) -> Row | None:
     top, numbers = rows[:TOP_ROWS], number_columns(rows[1:] or rows)
     is_wide = most(len(row.filled()) > 1 for row in rows)
     # Titles are phrases above a list of words, and lone cells above a wider table.
@@ -74,7 +69,7 @@ def find_header(rows: list[Row], is_spaced: bool, is_certain: bool) -> Row | Non
         found = [row for row in above if _names_numbers(row, numbers, is_spaced and not is_apart)]
     elif is_spaced:  # Words and their definitions, below usual names or a title that stands apart.
         has_title = is_apart and _alone_has_capital(top[0], rows[1:], 0)
-        found = [first] if are_known(first.names()) else top[:1] if has_title else []
+        found = [first] if are_known(names_of(first)) else top[:1] if has_title else []
     else:
         found = [first] if _names_texts(first, rows[rows.index(first) + 1 :]) else []
     assumed = (first if is_wide else top[0]) if is_certain else None
@@ -86,7 +81,7 @@ def _below_details(rows: list[Row], first: Row, is_wide: bool) -> Row | None:
     """A header that names the words, even below details of an export such as `Source,Corpus`."""
     has_title = first is not rows[0] or _alone_has_capital(first, rows[1:], 0)
     for at, row in enumerate(rows[:TOP_ROWS]):
-        names = set(row.names()) - {""}
+        names = set(names_of(row)) - {""}
         is_apart = at > 0 and row.line > rows[at - 1].line + 1 and (has_title or at == 1)
         is_usual = len(names & _KNOWN_NAMES) > 1 or (is_apart and "word" in names)
         is_translation = len(names) > 1 and names <= _WORD_IN_ANY_LANGUAGE
@@ -100,7 +95,7 @@ def _below_details(rows: list[Row], first: Row, is_wide: bool) -> Row | None:
 
 def _names_numbers(row: Row, numbers: list[int], is_spaced: bool) -> bool:
     """Whether a row above the numbers has their names, and is not a word with a bad number."""
-    if _KNOWN_NAMES.intersection(row.names()) and (len(row.filled()) > 1 or not row.cells[0]):
+    if _KNOWN_NAMES.intersection(names_of(row)) and (len(row.filled()) > 1 or not row.cells[0]):
         return True
     if all(_SPOILT_NUMBER.fullmatch(name_of(row.cell(column))) for column in numbers):
         return False
@@ -109,7 +104,7 @@ def _names_numbers(row: Row, numbers: list[int], is_spaced: bool) -> bool:
 
 
 def _names_texts(row: Row, below: list[Row]) -> bool:
-    names = row.names()
+    names = names_of(row)
     filled = [at for at, name in enumerate(names[:_FIRST_COLUMNS]) if name and below]
     has_capitals = len(filled) > 1 and all(_alone_has_capital(row, below, at) for at in filled)
     codes = (at for at in filled if all(re.search(r"\d", other.cell(at)) for other in below))

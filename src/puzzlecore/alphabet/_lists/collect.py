@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,8 @@ from puzzlecore._errors import WordFileError
 from puzzlecore.alphabet._lists.packed import Packed, in_points, unpacked
 from puzzlecore.alphabet._lists.scale import WEIGHT_LIMIT
 from puzzlecore.alphabet._lists.sieve import Sieve
-from puzzlecore.alphabet._lists.spelling import MOST_LETTERS, Spelling, has_forms
+from puzzlecore.alphabet._lists.spelling import MOST_LETTERS, Spelling, is_letter
+from puzzlecore.alphabet._old_checkpoints import FirstSpelling, is_spelled_otherwise
 
 BATCH_SIZE = 1 << 14  # Entries between two checks of the limits, and of Ctrl-C.
 _LONGEST_EXAMPLE = 30
@@ -30,16 +31,15 @@ _CAUSES = {
     "repeats": ("repeat", "repeats"),
     "never_kept": ("that no order keeps", "that no order keeps"),
 }
-_DOTLESS_NOTE = (
-    "the list has both I and ı or İ; I was read as i, and is ı only if --letters includes ı"
-)
+_TURKISH = "abcçdefgğhıijklmnoöprsştuüvyz"
+_LEAST_TURKISH = 0.001  # As a share of the characters: Turkish has 0.05, a loanword far less.
 
 
 class Batch(NamedTuple):
     """Entries, which may be padded. Empty ones are passed over."""
 
     entries: list[str] | str  # A string has one on each line, and is sifted faster.
-    weights: list[float] | None = None
+    weights: list[Any] | None = None  # From a file, ints and Decimals.
 
     def text(self) -> str:
         return self.entries if isinstance(self.entries, str) else "\n".join(self.entries)
@@ -51,7 +51,7 @@ class Batch(NamedTuple):
             sieve.add(self.entries, self.weights)
 
 
-class Rules(NamedTuple):
+class WordFilter(NamedTuple):
     """Which entries are words."""
 
     spelling: Spelling
@@ -68,7 +68,7 @@ class Rules(NamedTuple):
         min_length: int | None = None,
         max_length: int | None = None,
         strict: bool = False,
-    ) -> "Rules":
+    ) -> "WordFilter":
         shortest, longest = 0, sys.maxsize
         if min_length is not None:
             shortest = whole_number("the minimum length", min_length, 0, sys.maxsize)
@@ -76,14 +76,13 @@ class Rules(NamedTuple):
             longest = min(whole_number("the maximum length", max_length, 1), sys.maxsize)
         if shortest > longest:
             raise ValueError(f"the minimum length, {shortest}, is above the maximum, {longest}")
-        spelling, first = (Spelling.of(letters, fold_accents, folds) for folds in (True, False))
+        spelling, first = (kind.of(letters, fold_accents) for kind in (Spelling, FirstSpelling))
         return cls(spelling, first, shortest, longest, bool(strict))
 
     def sieve(self, spelling: Spelling) -> Sieve:
         return Sieve(spelling, self.shortest, self.longest, self.strict)
 
 
-# The first release's pickles name this class.
 @dataclass(frozen=True)
 class Collected:
     spelling: Spelling
@@ -99,12 +98,17 @@ def batches_of(words: Iterable[Any]) -> Iterator[Batch]:
     while given := list(islice(remaining, BATCH_SIZE)):
         for word in given:
             if not isinstance(word, str):
-                raise TypeError(f"a word must be a string, not {quoted(word)}")
+                raise TypeError(f"a word must be a string, not {quoted(word)}{_advice(words)}")
         weights = None
         if isinstance(words, Mapping):
             weights = [_checked_weight(word, words[word]) for word in given]
         # The sieve takes no subclass of str, such as NumPy's.
         yield Batch(list(map(str.__str__, given)), weights)
+
+
+def _advice(words: object) -> str:
+    is_series = hasattr(words, "to_dict")
+    return "; pass series.to_dict() for counts, or series.dropna() for words" * is_series
 
 
 def _checked_weight(word: str, weight: Any) -> float:
@@ -113,34 +117,48 @@ def _checked_weight(word: str, weight: Any) -> float:
     return float(min(weight, WEIGHT_LIMIT))
 
 
-def collect(batches: Iterable[Batch], rules: Rules) -> Collected:
-    sieve, first_sieve = rules.sieve(rules.spelling), None
-    for batch in batches:
-        if first_sieve is None and has_forms(batch.text()):
-            first_sieve = rules.sieve(rules.first_spelling)
+def collect(batches: Iterable[Batch], wanted: WordFilter) -> Collected:
+    sieve, first_sieve = wanted.sieve(wanted.spelling), None
+    characters = turkish_characters = 0
+    for batch in (remaining := iter(batches)):
+        text = batch.text()
+        characters += len(text)
+        turkish_characters += text.count("ı") + text.count("İ")
+        if first_sieve is None and is_spelled_otherwise(text):
+            first_sieve = wanted.sieve(wanted.first_spelling)
             so_far = unpacked(sieve.words.spelled(), "".join(sieve.letters))
             first_sieve.add(list(so_far), _weights(sieve).tolist())
         if first_sieve is not None:
             batch.add_to(first_sieve)
         batch.add_to(sieve)
-        _check_letters(sieve)
-    collected = _collected(sieve, rules.spelling)
-    if first_sieve is not None:
+        if len(sieve.letters) > MOST_LETTERS:
+            raise _too_many_letters(sieve.letters, remaining)
+    is_turkish = turkish_characters > _LEAST_TURKISH * characters
+    if is_turkish and sieve.mixes_dotted_and_dotless and wanted.spelling.alphabet is None:
+        raise WordFileError(
+            "the list looks Turkish and has a capital I, which may be ı or i; "
+            f"name its alphabet, as in --letters {_TURKISH}"
+        )
+    collected = _collected(sieve, wanted.spelling)
+    if first_sieve is not None and len(first_sieve.letters) <= MOST_LETTERS:
         with suppress(WordFileError):  # Then no checkpoint was begun on it.
-            _check_letters(first_sieve)
-            first = _collected(first_sieve, rules.first_spelling)
+            first = _collected(first_sieve, wanted.first_spelling)
             return replace(collected, as_first_spelled=first)
     return collected
 
 
-def _check_letters(sieve: Sieve) -> None:
-    if len(sieve.letters) > MOST_LETTERS:
-        folded = set("".join(map(Spelling(fold_accents=True).spell, sieve.letters)))
-        raise WordFileError(
-            f"the words have {len(sieve.letters):,} letters or more, and the limit is "
-            f"{MOST_LETTERS}; name an alphabet of no more with --letters"
-            + (", or try --fold-accents" if len(folded) <= MOST_LETTERS else "")
-        )
+def _too_many_letters(letters: list[str], remaining: Iterator[Batch]) -> WordFileError:
+    """It advises folding the accents only if that is enough for the rest of the list too."""
+    fold, folded, advice = Spelling(fold_accents=True).spell, set[str](), ", or try --fold-accents"
+    for text in chain(["".join(letters)], map(Batch.text, remaining)):
+        folded.update(filter(is_letter, "".join(map(fold, set(text)))))
+        if len(folded) > MOST_LETTERS:
+            advice = ""
+            break
+    return WordFileError(
+        f"the words have {len(letters):,} letters or more, and the limit is {MOST_LETTERS}; "
+        f"name an alphabet of no more with --letters{advice}"
+    )
 
 
 def _weights(sieve: Sieve) -> NDArray[np.float64]:
@@ -164,8 +182,6 @@ def _collected(sieve: Sieve, spelling: Spelling) -> Collected:
         notes.append(f"the weights were rounded to {counted(scale.decimals, 'decimal')}")
     if wide := next((letter for letter in letters if "ａ" <= letter <= "ｚ"), None):
         notes.append(f"full-width letters such as {wide} are letters of their own; see --letters")
-    if sieve.mixes_dotted_and_dotless and not spelling.dotless:
-        notes.append(_DOTLESS_NOTE)
     return Collected(spelling, words, skipped, tuple(notes))
 
 

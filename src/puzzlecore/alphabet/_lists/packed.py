@@ -24,14 +24,6 @@ class Packed:
     points: NDArray[np.int64]
     scale: Scale = WHOLE
 
-    @classmethod
-    def of(cls, points: dict[str, int]) -> "Packed":
-        """Pack words that have been sifted already, with whole weights."""
-        letters = "".join(sorted(set("".join(points))))
-        numbers = {ord(letter): number for number, letter in enumerate(letters, 1)}
-        text = ("\0".join(points) + "\0").translate(numbers).encode("ascii")
-        return cls(letters, text, np.array(list(points.values()), np.int64))
-
     def __len__(self) -> int:
         return len(self.points)
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
+from typing import Literal, Self
 
 from puzzlecore._arguments import quoted
 
@@ -24,8 +24,8 @@ _PLAIN_FORMS = dict(zip("ךםןףץ", "כמנפצ", strict=True))
 _DROP_INVISIBLE = str.maketrans("", "", _INVISIBLE)
 _TO_PLAIN_FORMS = str.maketrans(_PLAIN_FORMS)
 # The last are the finals with a dot, which normalising takes apart.
-_FORMS = (*_INVISIBLE, *_PLAIN_FORMS, "\ufb3a", "\ufb43")
-_ANY_FORM = re.compile(f"[{''.join(_FORMS)}]")
+FORMS = (*_INVISIBLE, *_PLAIN_FORMS, "\ufb3a", "\ufb43")
+_ANY_FORM = re.compile(f"[{''.join(FORMS)}]")
 
 _QUICK_TO_NORMALISE = 256  # unicodedata sorts a run of marks by insertion, in quadratic time.
 
@@ -39,11 +39,6 @@ def is_word(text: str) -> bool:
         return text.isalpha()
     visible = text.translate(_DROP_INVISIBLE)
     return visible != "" and all(map(is_letter, visible))
-
-
-def has_forms(text: str) -> bool:
-    """Whether `Spelling.folds_forms` may make a difference to the text."""
-    return any(form in text for form in _FORMS)
 
 
 def normalised(text: str, form: Literal["NFC", "NFD"] = "NFC") -> str:
@@ -61,26 +56,28 @@ class Spelling:
     alphabet: frozenset[str] | None = None  # In lower case. None allows every letter.
     fold_accents: bool = False
     dotless: bool = False  # Whether I is the capital of ı, as in Turkish.
-    folds_forms: bool = True  # False for the checkpoints and pickles of the first release.
 
     @classmethod
-    def of(cls, letters: str | None, fold_accents: bool, folds_forms: bool = True) -> "Spelling":
+    def of(cls, letters: str | None, fold_accents: bool) -> Self:
         if letters is None:
-            return cls(None, bool(fold_accents), False, folds_forms)
+            return cls(None, bool(fold_accents), False)
         if not isinstance(letters, str):
             raise TypeError(f"letters must be a string, such as 'abc', not {quoted(letters)}")
         if not is_word(letters):
             raise ValueError(f"letters must list each letter and no more, not {quoted(letters)}")
         dotless = "ı" in letters or {"I", "İ"} <= set(normalised(letters))
-        rules = cls(None, bool(fold_accents), dotless, folds_forms)
+        rules = cls(None, bool(fold_accents), dotless)
         # A mark may be a letter of its own or part of the one before it: allow both.
         alphabet = frozenset(rules.spell(letters) + "".join(map(rules.spell, letters)))
-        return cls(alphabet, rules.fold_accents, dotless, folds_forms)
+        return cls(alphabet, rules.fold_accents, dotless)
+
+    def without_forms(self, text: str) -> str:
+        if not _ANY_FORM.search(text):
+            return text
+        return normalised(text.translate(_DROP_INVISIBLE)).translate(_TO_PLAIN_FORMS)
 
     def lower(self, text: str) -> str:
-        if self.folds_forms and _ANY_FORM.search(text):
-            text = normalised(text.translate(_DROP_INVISIBLE)).translate(_TO_PLAIN_FORMS)
-        text = normalised(text).replace("İ", "i")
+        text = normalised(self.without_forms(text)).replace("İ", "i")
         if self.dotless:
             text = text.replace("I", "ı")
         # Some small letters compose with a mark where their capitals do not.
