@@ -8,10 +8,11 @@ KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxi' -o -name '*.pxd')
 HEADERS := $(shell find src -name '*.h')
 BUILT := $(VENV)/built
 
-.PHONY: help demo build test test-slow lint format bench wheel sanitize test-avx512 test-neon fuzz clean
+.PHONY: help demo build test test-slow lint format bench wheel fuzz clean
+.PHONY: sanitize test-avx512 test-neon test-windows check-macos check-msvc test-newest test-oldest lint-workflow
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
 
 demo: build ## Count 16 queens, and anneal the English list
 	$(VENV)/bin/puzzlecore queens count 16
@@ -52,6 +53,24 @@ test-avx512: build $(VENV)/has-test ## Test the avx512 set on an AVX2 CPU; needs
 
 test-neon: build ## Test the neon set on Debian x86; needs qemu-user and gcc-aarch64-linux-gnu
 	tools/test_build.sh neon $(ARGS)
+
+test-windows: build ## Test a cross-compiled Windows wheel under Wine; needs wine, MinGW-w64, micromamba
+	tools/test_windows.sh $(ARGS)
+
+check-msvc: build ## Check every kernel in clang's MSVC mode; needs clang, MinGW-w64, micromamba
+	tools/check_compilers.sh msvc
+
+check-macos: build $(VENV)/has-zig ## Compile every kernel for both kinds of Mac; needs clang, lld, llvm, micromamba
+	tools/check_compilers.sh macos
+
+test-newest: ## Run the tests on Python 3.14 with the newest dependencies; needs micromamba
+	tools/test_versions.sh newest $(ARGS)
+
+test-oldest: ## Run the tests on the oldest Python and dependencies allowed; needs micromamba
+	tools/test_versions.sh oldest $(ARGS)
+
+lint-workflow: $(VENV)/has-wheels ## Lint the GitHub workflow and the scripts; needs micromamba
+	tools/lint_workflow.sh
 
 FUZZ_SECONDS ?= 600
 fuzz: build $(VENV)/has-fuzz ## Fuzz each file reader for FUZZ_SECONDS

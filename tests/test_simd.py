@@ -52,13 +52,14 @@ def test_a_set_that_cannot_run_is_refused_with_its_cause():
         ("linux-x86_64", X86),
         ("win-amd64", X86),
         ("macosx-11.0-arm64", ["portable", "neon"]),
-        ("macosx-10.9-universal2", ["portable"]),
-        ("mingw_x86_64_ucrt_gnu", ["portable"]),
+        ("macosx-10.9-universal2", [*X86, "neon"]),
+        ("mingw_x86_64_ucrt_gnu", X86),
     ],
 )
 def test_the_build_tells_the_package_which_sets_it_has(platform, sets, monkeypatch):
     pytest.importorskip("Cython.Build")
     monkeypatch.setattr(sysconfig, "get_platform", lambda: platform)
+    monkeypatch.delenv("ARCHFLAGS", raising=False)
     build = runpy.run_path(str(ROOT / "setup.py"))
     macros = dict(build["extension"]("any", Path("any.pyx"), "portable").define_macros)
     assert macros["BUILT_SETS"].split(",") == sets

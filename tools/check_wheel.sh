@@ -9,9 +9,9 @@ rm -rf dist
 wheel=$(echo "$PWD"/dist/*.whl)
 
 contents=$(tar -tf dist/*.tar.gz)
-for wanted in $(find src/puzzlecore -name '*.p[xy]*' ! -name '*.pyc' -o -name '*.h'); do
+while read -r wanted; do
     grep -q "/$wanted\$" <<<"$contents" || { echo "the sdist lacks $wanted" >&2; exit 1; }
-done
+done < <(find src/puzzlecore -name '*.p[xy]*' ! -name '*.pyc' -o -name '*.h')
 
 contents=$("$python" -m zipfile --list "$wheel")
 for wanted in py.typed backtrack.pyi english.txt.gz data/english-copyright.txt licenses/LICENSE \
