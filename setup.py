@@ -15,11 +15,11 @@ VECTOR_KERNELS = [
     "puzzlecore.queens._counting.join.join_kernel",
     "puzzlecore.queens._search.retries",
     "puzzlecore.queens._search.waves",
-    "puzzlecore._ordering.annealing.classic",
-    "puzzlecore._ordering.annealing.matrix",
-    "puzzlecore._ordering.annealing.reinsert",
-    "puzzlecore._ordering.proof.search32",
-    "puzzlecore._ordering.proof.search64",
+    "puzzlecore._ordering.annealing.classic.classic_walker",
+    "puzzlecore._ordering.annealing.memetic.pairs_walker",
+    "puzzlecore._ordering.annealing.reinsert.reinsert_walker",
+    "puzzlecore._ordering.proof.insertion.search.search32",
+    "puzzlecore._ordering.proof.insertion.search.search64",
 ]
 
 # Cython's support for memoryviews, built once: a copy in each kernel would double the build's time.

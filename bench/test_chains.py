@@ -2,7 +2,7 @@
 
 from timing import timed
 
-from puzzlecore.alphabet._lists.chains import build_chains
+from puzzlecore.alphabet._lists.word_chains import build_chains
 from puzzlecore.reference import words as plain
 
 

@@ -14,7 +14,6 @@ MAY_IMPORT = {
     "__init__": {"_errors"},
     "__main__": {"_cli"},
     "_cli": {
-        "_ordering",
         "queens",
         "alphabet",
         "ranking",
@@ -26,10 +25,10 @@ MAY_IMPORT = {
         *BASICS,
     },
     "_bench": {"queens", "alphabet", "ranking", "_ordering", "reference", *BASICS},
-    "runs": {"_ordering", "queens", "alphabet", "ranking", "_run", *BASICS},
-    "plot": {"_ordering", "queens", "alphabet", "ranking", *BASICS},
+    "runs": {"queens", "alphabet", "ranking", "_run", *BASICS},
+    "plot": {"queens", "alphabet", "ranking", *BASICS},
     "queens": {"_files", "_run", "_simd", *BASICS},
-    "_ordering": {"alphabet", "_run", "_simd", *BASICS},
+    "_ordering": {"_run", "_simd", *BASICS},
     "alphabet": {"_files", "_ordering", "_run", "_simd", *BASICS},
     "ranking": {"_ordering", "_files", "_run", "_simd", *BASICS},
     "_files": BASICS,
@@ -68,6 +67,12 @@ def test_each_part_imports_only_those_below_it(part):
     names = {name for path in SOURCES if part_of(path) == part for name in imported(path)}
     used = {name.split(".")[1] for name in names if name.startswith("puzzlecore.")}
     assert used - {part, "__version__"} <= MAY_IMPORT[part]
+
+
+def test_importing_the_alphabet_loads_no_reader_and_no_kernel():
+    script = "import sys, puzzlecore.alphabet; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert not re.findall(r"numpy|\._(?:files|simd|ordering|lists)\b", loaded)
 
 
 def test_the_reference_loads_no_compiled_code():

@@ -24,6 +24,8 @@ def random_keep(seed, letters, count):
     ]
 
 
-def pairs_of(rules):
-    letters = rules.chains.letters
-    return {(letters[a], letters[b]) for a, b in zip(*rules.before.nonzero(), strict=True)}
+def pairs_of(problem):
+    letters = problem.chains.letters
+    return {
+        (letters[a], letters[b]) for a, b in zip(*problem.precedences.before.nonzero(), strict=True)
+    }

@@ -21,22 +21,22 @@ with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore.runs"]):
     from puzzlecore import CheckpointError
     from puzzlecore._cli.runs.runs_merge import merge
     from puzzlecore._cli.runs.runs_status import status
-    from puzzlecore._ordering.proof.job import ProveJob
     from puzzlecore._run import RunOptions, checkpoint, record
     from puzzlecore.alphabet import Words
-    from puzzlecore.alphabet._anneal import Request, plan_anneal
-    from puzzlecore.alphabet._keep import rules_of
+    from puzzlecore.alphabet._anneal import AnnealRequest
+    from puzzlecore.alphabet._keep import problem_of
+    from puzzlecore.alphabet._prove import AlphabetProveJob
     from puzzlecore.queens._counting.choice import plan_count
     from puzzlecore.queens._counting.count_job import CountJob
     from puzzlecore.queens._counting.question import Question
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "run" / "checkpoints"
 WORDS = Words.read(FIXTURES / "words.txt")
-REQUEST = Request("reinsert", 6, 60_000, rng=1)
+REQUEST = AnnealRequest("reinsert", 6, 60_000, rng=1)
 JOBS = {
     "1-count-even": CountJob(plan_count(Question(16, [], []), "join")),
-    "1-anneal": plan_anneal(WORDS, REQUEST, RunOptions())[1],
-    "1-prove": ProveJob(rules_of(WORDS), all_orders=True),
+    "1-anneal": REQUEST.job(WORDS, problem_of(WORDS), is_timed=False),
+    "1-prove": AlphabetProveJob(problem_of(WORDS), all_orders=True),
 }
 VALUES = [None, True, False, -1, 0, 1, 2, 5, 1.5, float("nan"), 10**30, 10**400, "", "zz", "00"]
 VALUES += ["count", "anneal", "prove", "\x1b[2J", [], [0], [0, 1], [[]], [[0, 1, 2]], {}, {"a": 1}]

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from puzzlecore._arguments import counted, printable, quoted
-from puzzlecore._ordering.annealing.schedule import steps_before
 from puzzlecore.alphabet._anneal import Annealed
 from puzzlecore.alphabet._profile import Profile
 from puzzlecore.alphabet._words import Words, as_words
@@ -59,7 +58,7 @@ def history(result: Annealed, ax: Axes | None = None) -> Axes:
         raise TypeError(f"result must be what anneal returned, not {quoted(result)}")
     ax = _axes(ax)
     steps, scores = zip(*result.history, strict=True)
-    end = max(steps_before(result.method, result.steps, result.restarts), steps[-1], 1)
+    end = max(result.total_steps, steps[-1], 1)
     (line,) = ax.step([*steps, end], [*scores, scores[-1]], where="post")
     ax.plot(steps[-1], scores[-1], "o", color=line.get_color(), clip_on=False)
     ax.set_xscale("symlog", linthresh=1, linscale=0.3)

@@ -43,14 +43,14 @@ _KINDS = [
     _Kind(
         "anneal",
         ("memetic-1", "reinsert-1", "classic-1"),
-        job="puzzlecore._ordering.annealing.restarts:AnnealJob",
-        result="puzzlecore.alphabet._anneal:annealed",
+        job="puzzlecore.alphabet._anneal:AlphabetAnnealJob",
+        result="puzzlecore.alphabet._anneal:AlphabetAnnealJob.result_of",
     ),
     _Kind(
         "prove",
         ("insertion-1",),
-        job="puzzlecore._ordering.proof.job:ProveJob",
-        result="puzzlecore.alphabet._prove:proof_of",
+        job="puzzlecore.alphabet._prove:AlphabetProveJob",
+        result="puzzlecore.alphabet._prove:AlphabetProveJob.result_of",
     ),
 ]
 _COUNTS = ("count", "squares")  # Their method changes the units, and not the result.

@@ -3,7 +3,14 @@ import json
 import pytest
 from helpers import assert_refused, cli
 
+from puzzlecore._cli.alphabet.alphabet_anneal import METHODS
+from puzzlecore._ordering.annealing.chain_methods import CHAIN_METHODS
+
 WORDS = "cab\ncabbed\nab\nba\n"
+
+
+def test_the_command_offers_every_method():
+    assert set(METHODS) == {method.name for method in CHAIN_METHODS}
 
 
 def test_the_default_run_solves_the_puzzle(puzzle_data, puzzle):

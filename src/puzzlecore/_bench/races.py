@@ -12,11 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore import alphabet, queens
-from puzzlecore._ordering.annealing import annealers, memetic
-from puzzlecore._ordering.annealing.schedule import NEVER, Breeding, schedule_for
-from puzzlecore._ordering.annealing.state import Brood, State
+from puzzlecore._ordering.annealing.anneal_method import AnnealSettings
+from puzzlecore._ordering.annealing.classic.classic_method import ClassicMethod
+from puzzlecore._ordering.annealing.memetic import breeding
+from puzzlecore._ordering.annealing.memetic.breeding_state import BreedingPlan, PopulationState
+from puzzlecore._ordering.annealing.reinsert.reinsert_method import ReinsertMethod
+from puzzlecore._ordering.annealing.reinsert.reinsert_tables import full_walker
+from puzzlecore._ordering.annealing.walks.table_cache import never
+from puzzlecore._ordering.annealing.walks.walk_method import CoolingMethod
+from puzzlecore._ordering.annealing.walks.walk_state import WalkState
 from puzzlecore.alphabet import Words
-from puzzlecore.alphabet._lists.chains import Chains
+from puzzlecore.alphabet._lists.word_chains import WordChains
 from puzzlecore.reference import annealing, colours, counting, proof, solving, teaching, words
 from puzzlecore.reference.memetic import Memetic
 
@@ -123,7 +129,7 @@ def _word_lists(english: Words) -> Iterator[Race]:
     )
 
 
-def spelled(chains: Chains) -> dict[str, int]:
+def spelled(chains: WordChains) -> dict[str, int]:
     """The chains in the form that the annealers' twins take."""
     text = chains.spell(chains.codes.tolist())
     listed = [text[start:stop] for start, stop in pairwise(chains.starts.tolist())]
@@ -131,9 +137,9 @@ def spelled(chains: Chains) -> dict[str, int]:
 
 
 def _annealing(english: Words) -> Iterator[Race]:
-    yield _same_steps(english._chains, "reinsert", annealing.Reinsert, 400)
-    yield _same_steps(english._chains, "classic", annealing.Classic, 2000)
-    yield _same_brood(english._chains, 400)
+    yield _same_steps(english._chains, ReinsertMethod(), annealing.Reinsert, 400)
+    yield _same_steps(english._chains, ClassicMethod(), annealing.Classic, 2000)
+    yield _same_population(english._chains, 400)
 
     best = alphabet.anneal(english, rng=0).score
     matrix = annealing.LossMatrix(dict.fromkeys(english, 1), english.letters.lower())
@@ -155,30 +161,34 @@ def _annealing(english: Words) -> Iterator[Race]:
     )
 
 
-def _same_steps(chains: Chains, method: str, kind: type[annealing.Annealer], steps: int) -> Race:
-    kernel, twin = getattr(annealers, method)(chains), kind(spelled(chains), chains.letters)
-    schedule = schedule_for(chains, method, steps, None, None)
+def _same_steps(
+    chains: WordChains, method: CoolingMethod, kind: type[annealing.Annealer], steps: int
+) -> Race:
+    kernel, twin = method.walker(chains, steps, never)[0], kind(spelled(chains), chains.letters)
+    schedule = method.schedule(chains, AnnealSettings(1, 1, steps), never)
 
-    def compiled() -> tuple[int, str]:
-        state = State.at(bytes(range(len(chains.letters))), random=1)
+    def compiled() -> tuple[int | None, str]:
+        state = WalkState.at(bytes(range(len(chains.letters))), random=1)
         while state.step < steps:
-            state = State(*kernel.advance(state, schedule, steps, bytearray(1))[0])
+            state = WalkState(*kernel.advance(state, schedule, steps, bytearray(1))[0])
         return state.best_score, chains.spell(state.best_order)
 
     plain = partial(twin.restart, chains.letters, 1, steps, schedule)
-    return Race(f"{steps:,} steps of {method}", SAME, compiled, plain)
+    return Race(f"{steps:,} steps of {method.name}", SAME, compiled, plain)
 
 
-def _same_brood(chains: Chains, steps: int) -> Race:
-    walker, twin = annealers.reinsert(chains), Memetic(spelled(chains), chains.letters)
+def _same_population(chains: WordChains, steps: int) -> Race:
+    walker, twin = full_walker(chains), Memetic(spelled(chains), chains.letters)
     letters = len(chains.letters)
-    plan = Breeding(3, steps, np.outer([10.0, 0, 30], np.ones(letters)), 0.05, NEVER)
+    plan = BreedingPlan(3, steps, np.outer([10.0, 0, 30], np.ones(letters)), 0.05)
 
-    def compiled() -> tuple[int, str]:
-        state, brood = State.at(bytes(range(letters)), random=1), Brood()
+    def compiled() -> tuple[int | None, str]:
+        state, population = WalkState.at(bytes(range(letters)), random=1), PopulationState()
         while state.step < steps:
-            (fields, _), members = memetic.advance(walker, state, brood, plan, steps, bytearray(1))
-            state, brood = State(*fields), Brood(*members)
+            (fields, _), members = breeding.advance(
+                walker, state, population, plan, steps, bytearray(1)
+            )
+            state, population = WalkState(*fields), PopulationState(*members)
         return state.best_score, chains.spell(state.best_order)
 
     plain_plan = (plan.members, plan.steps, plan.heats.tolist(), plan.cooling, plan.target)

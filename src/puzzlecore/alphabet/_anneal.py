@@ -1,26 +1,34 @@
 """Search for the best order by simulated annealing."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
 
 from puzzlecore._arguments import non_negative, quoted, whole_number
-from puzzlecore._ordering.annealing.annealers import check_classic_fits
-from puzzlecore._ordering.annealing.methods import METHODS
-from puzzlecore._ordering.annealing.restarts import AnnealJob
-from puzzlecore._ordering.annealing.schedule import NEVER, default_restarts, default_steps
+from puzzlecore._ordering.annealing.anneal_job import AnnealJob
+from puzzlecore._ordering.annealing.anneal_method import NEVER, AnnealSettings
+from puzzlecore._ordering.annealing.chain_methods import (
+    CHAIN_METHODS,
+    TIMED_METHOD,
+    USUAL_METHOD,
+    chain_method,
+)
+from puzzlecore._ordering.chains import ChainProblem
 from puzzlecore._public import public
 from puzzlecore._run import RunOptions, long_job, run_to_result, stored_parameters
-from puzzlecore._run.job import Json, RunState
+from puzzlecore._run.job import Json
 from puzzlecore._run.options import Path, Progress
 from puzzlecore._seeds import Rng, seed_of
-from puzzlecore.alphabet._keep import Keep, Rules, checked_keep, rules_of
+from puzzlecore.alphabet._keep import Keep, WordProblem, checked_keep, problem_of
 from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+_METHOD_NAMES = tuple(dict.fromkeys(method.name for method in CHAIN_METHODS))
 
 
 @public
@@ -65,6 +73,11 @@ class Annealed:
     words: int | None = field(default=None, compare=False)  # Old pickles lack these two.
     total: float | None = field(default=None, compare=False)
 
+    @property
+    def total_steps(self) -> int:
+        """The steps of all the restarts, had none been cut short."""
+        return AlphabetAnnealJob.method_named(self.method).steps_before(self.steps, self.restarts)
+
     def __repr__(self) -> str:
         return (
             f"Annealed(order={self.order!r}, score={self.score}, "
@@ -76,7 +89,7 @@ class Annealed:
 def anneal(
     words: Words | Iterable[str],
     *,
-    method: Literal["auto", "memetic", "reinsert", "classic"] = "auto",
+    method: str = "auto",
     restarts: int | None = None,
     steps: int | None = None,
     time_limit: float | None = None,
@@ -140,61 +153,95 @@ def anneal(
     )
     if shard is not None and rng is None:
         raise ValueError("shard needs rng, so that all shards belong to one run")
-    request = Request(method, restarts, steps, target, start, temperature, keep, rng)
-    request = request.checked(options)
-    _, job, options = plan_anneal(as_words(words), request, options)
-    best: Annealed = run_to_result(job, options)
+    request = AnnealRequest(method, restarts, steps, target, start, temperature, rng)
+    request, keep = request.checked(options), checked_keep(keep)
+    words = as_words(words)
+    started = time.monotonic()
+    words = words._as_begun(stored_parameters(options))
+    job = request.job(words, problem_of(words, keep), is_timed=time_limit is not None)
+    best: Annealed = run_to_result(job, with_time_left(options, started))
     return best
 
 
-class AlphabetAnnealJob(AnnealJob):
-    @classmethod
-    def result_of(cls, parameters: dict[str, Json], tally: Json) -> Annealed:
-        return annealed(parameters, tally)
-
-    def result(self, state: RunState) -> Annealed:
-        return annealed(self.settings, self.best_so_far(state))
-
-    result_so_far = result
+def with_time_left(options: RunOptions, started: float) -> RunOptions:
+    if options.time_limit is None:
+        return options
+    return options._replace(time_limit=max(0.0, options.time_limit - (time.monotonic() - started)))
 
 
-class Request(NamedTuple):
-    """The arguments of `anneal` that decide its result."""
+class AnnealRequest(NamedTuple):
+    """The arguments of `anneal` that decide how it searches."""
 
-    method: str = "auto"
+    method: str = USUAL_METHOD
     restarts: int | None = None
     steps: int | None = None
     target: float | None = None
     start: str | None = None
     temperature: float | None = None
-    keep: Keep = ()
     rng: Rng = None
 
-    def checked(self, options: RunOptions) -> "Request":
+    def checked(self, options: RunOptions) -> "AnnealRequest":
         """With a method and an integer seed. This needs no word list, and so comes before it."""
-        method, restarts, steps, target, start, temperature, keep, rng = self
-        if method not in ("auto", *METHODS):
-            raise ValueError(f"method must be auto or {', '.join(METHODS)}, not {quoted(method)}")
-        if method == "memetic" and temperature is not None:
-            raise ValueError("the memetic method takes no temperature; reinsert and classic do")
+        method, restarts, steps, target, start, temperature, rng = self
+        if method not in ("auto", *_METHOD_NAMES):
+            names = ", ".join(_METHOD_NAMES)
+            raise ValueError(f"method must be auto or {names}, not {quoted(method)}")
+        if method != "auto" and temperature is not None:
+            _check_takes_temperature(method)
         begun = stored_parameters(options)
-        if method == "auto" and begun.get("method") in METHODS:
+        if method == "auto" and begun.get("method") in _METHOD_NAMES:
             method = begun["method"]
         elif method == "auto":
             shaped = any(value is not None for value in (restarts, steps, temperature))
-            method = "reinsert" if shaped or options.time_limit is None else "memetic"
+            method = USUAL_METHOD if shaped or options.time_limit is None else TIMED_METHOD
         if rng is None and isinstance(begun.get("seed"), int):
             rng = begun["seed"]
-        return Request(
+        return AnnealRequest(
             method,
             None if restarts is None else whole_number("restarts", restarts, 1, NEVER),
             None if steps is None else whole_number("steps", steps, 0, NEVER),
             None if target is None else _checked_target(target),
             start,
             None if temperature is None else non_negative("temperature", temperature),
-            checked_keep(keep),
             seed_of(rng),
         )
+
+    def job(self, words: Words, problem: WordProblem, is_timed: bool) -> "AlphabetAnnealJob":
+        chains, method = problem.chains, chain_method(self.method, problem)
+        method.check(problem)
+        restarts, target, start, heat = self.restarts, self.target, self.start, self.temperature
+        if start is not None:
+            named = [letter for letter in words._shown(start) if letter in chains.letters]
+            start = "".join(dict.fromkeys([*named, *chains.letters]))
+        settings = AnnealSettings(
+            seed=seed_of(self.rng),
+            restarts=method.default_restarts(problem)
+            if restarts is None and not is_timed
+            else restarts,
+            steps=method.default_steps(problem) if self.steps is None else self.steps,
+            target=None if target is None else chains.scale.points(target),
+            start=None if start is None else list(map(chains.letters.index, start)),
+            temperature=None if heat is None else chains.scale.temperature(heat),
+        )
+        parameters = {
+            "method": method.name,
+            "restarts": settings.restarts,
+            "steps": settings.steps,
+            "target": settings.target,
+            "temperature": heat,
+            "seed": settings.seed,
+            "start": start,
+            "words": len(words),
+            "total_weight": words._total,
+            **chains.scale.parameters(),
+        }
+        return AlphabetAnnealJob(method, problem, settings, parameters)
+
+
+def _check_takes_temperature(name: str) -> None:
+    cooled = [method.name for method in CHAIN_METHODS if method.takes_temperature]
+    if name not in cooled:
+        raise ValueError(f"the {name} method takes no temperature; {' and '.join(cooled)} do")
 
 
 def _checked_target(target: float) -> float:
@@ -202,61 +249,37 @@ def _checked_target(target: float) -> float:
     return check("the target", target)
 
 
-def plan_anneal(
-    words: Words, request: Request, options: RunOptions
-) -> tuple[Words, AnnealJob, RunOptions]:
-    """The words as a checkpoint began with them, the job, and the options with the time left."""
-    started = time.monotonic()
-    words = words._as_begun(stored_parameters(options))
-    job = _job(words, rules_of(words, request.keep), request, options.time_limit is not None)
-    if options.time_limit is not None:
-        left = options.time_limit - (time.monotonic() - started)
-        options = options._replace(time_limit=max(0.0, left))
-    return words, job, options
+class AlphabetAnnealJob(AnnealJob[ChainProblem]):
+    kind = "anneal"
+    methods = CHAIN_METHODS
+    schemes = tuple(dict.fromkeys(method.scheme for method in CHAIN_METHODS))
+    hashed = MappingProxyType({"words_sha256": "word list"})
+    problem: WordProblem
 
+    def parameters(self) -> dict[str, Json]:
+        of_words = {"words_sha256": self.problem.chains.digest()}
+        return of_words | self.result_parameters | self.problem.keep_parameters()
 
-def opening_job(words: Words, rules: Rules, restarts: int) -> AnnealJob:
-    """A few restarts from a fixed seed, which give the proof an order to beat."""
-    return _job(words, rules, Request("reinsert", restarts, rng=0), is_timed=False)
+    def spell(self, order: Sequence[int]) -> str:
+        return self.problem.chains.spell(order)
 
+    @classmethod
+    def shown_score(cls, parameters: dict[str, Json], points: int) -> float:
+        return Scale.of(parameters).score(points)
 
-def _job(words: Words, rules: Rules, request: Request, is_timed: bool) -> AnnealJob:
-    chains, (method, restarts, steps, target, start, temperature, _, seed) = rules.chains, request
-    if start is not None:
-        named = [letter for letter in words._shown(start) if letter in chains.letters]
-        start = "".join(dict.fromkeys([*named, *chains.letters]))
-    if method == "classic":
-        check_classic_fits(chains)
-    if restarts is None and not is_timed:
-        restarts = default_restarts(method, len(chains.letters))
-    settings = {
-        "method": method,
-        "restarts": restarts,
-        "steps": default_steps(method, chains) if steps is None else steps,
-        "target": None if target is None else chains.scale.points(target),
-        "temperature": temperature,
-        "seed": seed,
-        "start": start,
-        "words": len(words),
-        "total_weight": words._total,
-    }
-    if chains.scale.decimals:
-        settings["decimals"] = chains.scale.decimals
-    return AlphabetAnnealJob(rules, settings)
-
-
-def annealed(parameters: dict[str, Json], tally: Json) -> Annealed:
-    orders, scale = tuple(order for _, order in tally["orders"]), Scale.of(parameters)
-    return Annealed(
-        order=orders[0],
-        score=scale.score(tally["score"]),
-        orders=orders,
-        seed=parameters["seed"],
-        history=tuple((step, scale.score(points)) for step, points in tally["records"]),
-        restarts=tally["restarts"],
-        hits=tally["hits"],
-        steps=parameters["steps"],
-        method=parameters["method"],
-        words=parameters["words"],
-        total=scale.score(parameters["total_weight"]),
-    )
+    @classmethod
+    def result_of(cls, parameters: dict[str, Json], tally: Json) -> Annealed:
+        orders, scale = tuple(order for _, order in tally["orders"]), Scale.of(parameters)
+        return Annealed(
+            order=orders[0],
+            score=scale.score(tally["score"]),
+            orders=orders,
+            seed=parameters["seed"],
+            history=tuple((step, scale.score(points)) for step, points in tally["records"]),
+            restarts=tally["restarts"],
+            hits=tally["hits"],
+            steps=parameters["steps"],
+            method=parameters["method"],
+            words=parameters["words"],
+            total=scale.score(parameters["total_weight"]),
+        )

@@ -1,17 +1,17 @@
-"""Words that an order must keep, as rules on which letter stands before which."""
+"""Words that an order must keep, as precedences among its letters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from puzzlecore._arguments import quoted
-from puzzlecore.alphabet._lists.chains import Chains
+from puzzlecore._ordering.chains import ChainProblem, Precedences
 from puzzlecore.alphabet._lists.spelling import MOST_LETTERS, Spelling, is_word
+from puzzlecore.alphabet._lists.word_chains import WordChains
 from puzzlecore.alphabet._words import Words
 
 Keep: TypeAlias = str | Iterable[str]
@@ -20,29 +20,13 @@ _WORDS_NAMED = 6  # In the message about a cycle.
 
 
 @dataclass(frozen=True, eq=False)
-class Rules:
-    """What a search works on. Letters are codes of `chains`."""
+class WordProblem(ChainProblem):
+    chains: WordChains  # The list's, and one of weight 0 for each letter that only `keep` has.
 
-    chains: Chains  # The list's, and one of weight 0 for each letter that only `keep` has.
-    before: NDArray[np.bool_]  # At [a, b]: a must stand before b, directly or by way of others.
-
-    def __bool__(self) -> bool:
-        return bool(self.before.any())
-
-    def parameters(self) -> dict[str, str]:
-        """For a checkpoint: the pairs that no others imply. Without rules there is no key."""
-        direct = np.argwhere(self.before & ~(self.before @ self.before)).tolist()
+    def keep_parameters(self) -> dict[str, str]:
+        """For a checkpoint: the pairs of letters that no others imply, if there are any."""
+        direct = self.precedences.direct().tolist()
         return {"keep": " ".join(sorted(map(self.chains.spell, direct)))} if direct else {}
-
-    def obeying(self, order: Sequence[int]) -> list[int]:
-        """The order, but that each letter waits for those that must stand before it."""
-        waits_for = self.before.sum(axis=0)
-        waiting, placed = list(order), []
-        while waiting:
-            placed.append(next(code for code in waiting if not waits_for[code]))
-            waiting.remove(placed[-1])
-            waits_for -= self.before[placed[-1]]
-        return placed
 
 
 def checked_keep(keep: Keep) -> tuple[str, ...]:
@@ -58,10 +42,12 @@ def checked_keep(keep: Keep) -> tuple[str, ...]:
     return tuple(str(word).strip() for word in given)
 
 
-def rules_of(words: Words, keep: Keep = ()) -> Rules:
+def problem_of(words: Words, keep: tuple[str, ...] = ()) -> WordProblem:
     """Raises ValueError, and names a cycle of letters, if no order keeps all of `keep`."""
+    if not keep:
+        return WordProblem(words._chains, Precedences(words._chains.size))
     spelling = words._spelling
-    spelled = {word: spelling.spell(word) for word in checked_keep(keep)}
+    spelled = {word: spelling.spell(word) for word in keep}
     asked_by: dict[tuple[str, str], str] = {}
     for word, letters in spelled.items():
         _check_alphabet(word, letters, spelling)
@@ -71,12 +57,9 @@ def rules_of(words: Words, keep: Keep = ()) -> Rules:
     _check_for_cycle(asked_by)
 
     chains = _with_letters(words._chains, set(map(spelling.show, "".join(spelled.values()))))
-    before = np.zeros((len(chains.letters),) * 2, np.bool_)
-    for first, second in asked_by:
-        before[chains.letters.index(first), chains.letters.index(second)] = True
-    for between in range(len(before)):
-        before[before[:, between]] |= before[between]
-    return Rules(chains, before)
+    code_of = chains.letters.index
+    pairs = [(code_of(first), code_of(second)) for first, second in asked_by]
+    return WordProblem(chains, Precedences(chains.size, pairs))
 
 
 def _check_alphabet(word: str, letters: str, spelling: Spelling) -> None:
@@ -104,19 +87,20 @@ def _check_for_cycle(asked_by: dict[tuple[str, str], str]) -> None:
         ) from None
 
 
-def _with_letters(chains: Chains, wanted: set[str]) -> Chains:
+def _with_letters(chains: WordChains, wanted: set[str]) -> WordChains:
     new = "".join(sorted(wanted - set(chains.letters)))
     if not new:
         return chains
-    size = len(chains.letters) + len(new)
+    size = chains.size + len(new)
     if size > MOST_LETTERS:
         raise ValueError(
             f"with the words to keep there are {size:,} letters, and the limit is {MOST_LETTERS}"
         )
     return replace(
         chains,
+        size=size,
         letters=chains.letters + new,
-        codes=np.append(chains.codes, np.arange(len(chains.letters), size, dtype=np.uint8)),
+        codes=np.append(chains.codes, np.arange(chains.size, size, dtype=np.uint8)),
         starts=np.append(chains.starts, chains.starts[-1] + 1 + np.arange(len(new))),
         weights=np.append(chains.weights, np.zeros(len(new), np.int64)),
     )

@@ -4,24 +4,19 @@ import time
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING
 
-from puzzlecore._ordering.proof.job import ProveJob
-from puzzlecore._ordering.proof.paths import order_at
-from puzzlecore._ordering.proof.tally import MAX_ORDERS, Orders
+from puzzlecore._errors import Interrupted
+from puzzlecore._ordering.proof.insertion.paths import order_at
+from puzzlecore._ordering.proof.insertion.proof_job import ProveJob
+from puzzlecore._ordering.proof.insertion.proof_tally import MAX_ORDERS, Orders
 from puzzlecore._public import public
-from puzzlecore._run import (
-    RunOptions,
-    RunStopped,
-    long_job,
-    run_interruptibly,
-    run_to_result,
-    stored_parameters,
-)
-from puzzlecore._run.job import Json, RunState
-from puzzlecore._run.options import OnBest, Path, Progress, SetUp
-from puzzlecore.alphabet._anneal import opening_job
-from puzzlecore.alphabet._keep import Keep, Rules, checked_keep, rules_of
+from puzzlecore._run import RunOptions, long_job, run_to_result, stored_parameters
+from puzzlecore._run.job import Json, RunState, Summary
+from puzzlecore._run.options import OnBest, Path, Progress
+from puzzlecore.alphabet._anneal import AnnealRequest, with_time_left
+from puzzlecore.alphabet._keep import Keep, WordProblem, checked_keep, problem_of
 from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._words import Words, as_words
 
@@ -116,83 +111,84 @@ def prove(
         on_best=on_best,
         shard=shard,
     )
-    keep = checked_keep(keep)
-    planned = plan_proof(as_words(words), bool(all_orders), keep, options)
-    proof: Proof = run_to_result(*planned)
+    keep, words = checked_keep(keep), as_words(words)
+    started = time.monotonic()
+    words = words._as_begun(stored_parameters(options))
+    job = AlphabetProveJob(
+        problem_of(words, keep), bool(all_orders), words._codes_of(words.letters)
+    )
+
+    def anneal_first() -> None:
+        _anneal_for_start(job, words, with_time_left(options, started))
+
+    set_up = None if job.quick else anneal_first
+    proof: Proof = run_to_result(job, with_time_left(options, started), set_up)
     return proof
 
 
+def _anneal_for_start(job: "AlphabetProveJob", words: Words, options: RunOptions) -> None:
+    """Give the job a good order to beat, from a few restarts with a fixed seed."""
+    if options.time_limit == 0:
+        return
+    seconds = None if options.time_limit is None else START_SHARE * options.time_limit
+    annealing = AnnealRequest(restarts=START_RESTARTS, rng=0).job(words, job.problem, False)
+    code_of = job.problem.chains.letters.index
+    try:
+        best = run_to_result(annealing, RunOptions(workers=options.workers, time_limit=seconds))
+    except Interrupted as interrupt:
+        job.start_from(list(map(code_of, interrupt.result.order)))
+        raise KeyboardInterrupt from None  # Its result is no proof.
+    job.start_from(list(map(code_of, best.order)))
+
+
 class AlphabetProveJob(ProveJob):
+    kind = "prove"
+    schemes = (ProveJob.scheme,)
+    hashed = MappingProxyType({"words_sha256": "word list"})
+    problem: WordProblem
+
+    def parameters(self) -> dict[str, Json]:
+        of_words = {"words_sha256": self.problem.chains.digest()}
+        return of_words | self.result_parameters() | self.problem.keep_parameters()
+
+    def result_parameters(self) -> dict[str, Json]:
+        chains = self.problem.chains
+        own = {"letters": chains.spell(self.inserted), "all_orders": self.all_orders}
+        return chains.scale.parameters() | own
+
+    @classmethod
+    def shown(cls, parameters: dict[str, Json], best: Orders, bound: int | None) -> Summary:
+        scale = Scale.of(parameters)
+        summary = Summary(bound=None if bound is None else scale.score(bound))
+        if not best["paths"]:
+            return summary
+        order = _spelled(best["paths"][0], parameters)
+        return summary._replace(order=order, score=scale.score(best["score"]))
+
     @classmethod
     def result_of(cls, parameters: dict[str, Json], tally: Json) -> Proof:
-        return proof_of(parameters, tally)
+        return _proof(parameters, tally, None)
 
     def result(self, state: RunState) -> Proof:
-        return proof_so_far(self, state)
+        if state.complete:
+            return _proof(self.result_parameters(), state.tally, None)
+        return _proof(self.result_parameters(), *self.best_so_far(state))
 
     result_so_far = result
 
 
-class Planned(NamedTuple):
-    """The arguments of a run."""
-
-    job: ProveJob
-    options: RunOptions  # With the time that is left.
-    set_up: SetUp | None
+def _spelled(path: str, parameters: dict[str, Json]) -> str:
+    return "".join(order_at(bytes.fromhex(path), parameters["letters"]))
 
 
-def plan_proof(words: Words, all_orders: bool, keep: Keep, options: RunOptions) -> Planned:
-    """The time limit counts from here."""
-    started = time.monotonic()
-
-    def time_left(share: float) -> float | None:
-        if options.time_limit is None:
-            return None
-        return share * max(0.0, options.time_limit - (time.monotonic() - started))
-
-    def anneal_first() -> None:
-        if (seconds := time_left(START_SHARE)) != 0:
-            _anneal(job, words, rules, RunOptions(workers=options.workers, time_limit=seconds))
-
-    words = words._as_begun(stored_parameters(options))
-    rules = rules_of(words, keep)
-    job = AlphabetProveJob(rules, all_orders, words._codes_of(words.letters))
-    set_up = None if job.quick else anneal_first
-    return Planned(job, options._replace(time_limit=time_left(1)), set_up)
-
-
-def _anneal(job: ProveJob, words: Words, rules: Rules, options: RunOptions) -> None:
-    """Give the job a good order to beat."""
-    annealing = opening_job(words, rules, START_RESTARTS)
-
-    def offer(standing: RunState) -> None:
-        order = annealing.best_so_far(standing)["orders"][0][1]
-        job.start_from(list(map(rules.chains.letters.index, order)))
-
-    try:
-        offer(run_interruptibly(annealing, options))
-    except RunStopped as interrupt:
-        offer(interrupt.standing)
-        raise KeyboardInterrupt from None  # Its standing is not that of a proof.
-
-
-def proof_so_far(job: ProveJob, standing: RunState) -> Proof:
-    if standing.complete:
-        return proof_of(job.result_parameters(), standing.tally)
-    return proof_of(job.result_parameters(), *job.best_so_far(standing))
-
-
-def proof_of(parameters: dict[str, Json], tally: Orders, bound: int | None = None) -> Proof:
-    """The result of a job. Without a bound, the tally is that of all its units."""
-    paths, score, all_orders = tally["paths"], tally["score"], parameters["all_orders"]
+def _proof(parameters: dict[str, Json], best: Orders, bound: int | None) -> Proof:
+    """Without a bound, the orders are those that all the units found."""
+    paths, score, all_orders = best["paths"], best["score"], parameters["all_orders"]
     too_many = all_orders and len(paths) > MAX_ORDERS
     if too_many:
         problem = f"more than {MAX_ORDERS:,} orders tie; the list stops at that limit"
-        warnings.warn(problem, stacklevel=6)
-    orders = [
-        order_at(bytes.fromhex(path), parameters["letters"])
-        for path in paths[: MAX_ORDERS if all_orders else 1]
-    ]
+        warnings.warn(problem, stacklevel=5)
+    orders = [_spelled(path, parameters) for path in paths[: MAX_ORDERS if all_orders else 1]]
     scale = Scale.of(parameters)
     return Proof(
         order=orders[0],

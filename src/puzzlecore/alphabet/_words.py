@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from puzzlecore._arguments import counted, quoted
 from puzzlecore._public import public
 from puzzlecore.alphabet import _old_pickles
-from puzzlecore.alphabet._lists.chains import Chains, build_chains
 from puzzlecore.alphabet._lists.collect import Batch, Collected, WordFilter, batches_of, collect
 from puzzlecore.alphabet._lists.packed import Packed
 from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._lists.spelling import Spelling
+from puzzlecore.alphabet._lists.word_chains import WordChains, build_chains
 from puzzlecore.alphabet._old_checkpoints import FirstSpelling, as_begun
 
 
@@ -292,11 +292,11 @@ class Words:
         return self._list.spelling
 
     @cached_property
-    def _indexed_chains(self) -> tuple[Chains, NDArray[np.int64]]:
+    def _indexed_chains(self) -> tuple[WordChains, NDArray[np.int64]]:
         return build_chains(self._list.words, self._spelling.show)
 
     @property
-    def _chains(self) -> Chains:
+    def _chains(self) -> WordChains:
         return self._indexed_chains[0]
 
     @cached_property

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
     from puzzlecore.alphabet import Annealed, Words
 
+# Named again here, since every command would otherwise load the annealers to build its parser.
+METHODS = ("memetic", "reinsert", "classic")
 LONGEST_SHOWN = 5
 _OPTIONS = ("method", "restarts", "steps", "time_limit", "target", "start", "temperature", "keep")
 
@@ -40,7 +42,7 @@ def add_commands(commands: Commands) -> None:
     add_word_options(parser)
     parser.add_argument(
         "--method",
-        choices=["auto", "memetic", "reinsert", "classic"],
+        choices=["auto", *METHODS],
         default="auto",
         help="by default memetic when given only time, else reinsert; classic is much slower",
     )
@@ -102,11 +104,11 @@ def anneal(args: argparse.Namespace) -> int:
 
 
 def print_merged(args: argparse.Namespace, parameters: dict[str, Any], tally: Any) -> int:
-    from puzzlecore.alphabet._anneal import annealed
+    from puzzlecore.alphabet._anneal import AlphabetAnnealJob
 
     if not tally["restarts"]:
         raise CheckpointError("no restart has finished yet; run the command again")
-    print_result(args, annealed(parameters, tally))
+    print_result(args, AlphabetAnnealJob.result_of(parameters, tally))
     return DONE
 
 

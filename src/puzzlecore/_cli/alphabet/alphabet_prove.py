@@ -47,9 +47,9 @@ def prove(args: argparse.Namespace) -> int:
 
 
 def print_merged(args: argparse.Namespace, parameters: dict[str, Json], tally: Json) -> int:
-    from puzzlecore.alphabet._prove import proof_of
+    from puzzlecore.alphabet._prove import AlphabetProveJob
 
-    print_result(args, proof_of(parameters, tally))
+    print_result(args, AlphabetProveJob.result_of(parameters, tally))
     return DONE
 
 

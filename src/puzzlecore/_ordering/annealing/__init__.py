@@ -1,1 +1,1 @@
-"""The annealers, and the job that runs them."""
+"""Annealing as a long job, with a folder for each method. docs/annealing.md explains them."""

@@ -1,1 +1,1 @@
-"""The exact search, and the job that runs it. docs/proof.md explains it."""
+"""Exact searches, which prove that no order is better."""

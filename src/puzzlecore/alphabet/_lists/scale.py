@@ -18,6 +18,9 @@ class Scale(NamedTuple):
         """The scale of the job that has these parameters."""
         return cls(parameters.get("decimals", 0))
 
+    def parameters(self) -> dict[str, int]:
+        return {"decimals": self.decimals} if self.decimals else {}
+
     def score(self, points: int) -> float:
         """The score that users see: an int if the weights are whole."""
         return int(points) / int(10**self.decimals) if self.decimals else int(points)

@@ -1,0 +1,1 @@
+"""The method that was published with the alphabet puzzle."""

@@ -1,0 +1,1 @@
+"""Breed a population of locally best orders."""

@@ -1,1 +1,0 @@
-from puzzlecore._ordering.proof.search32 import Search as Search
