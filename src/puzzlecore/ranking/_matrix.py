@@ -1,9 +1,10 @@
 """What is to be ranked: labels, and what each gains by coming before each other."""
 
 import hashlib
-from collections.abc import Hashable, Iterable, Mapping
+import os
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,6 +101,76 @@ class Matrix:
         """
         rows = Labels(labels)
         return cls._of(rows, tally_ballots(ballots, weights, unlisted, rows))
+
+    @classmethod
+    def read(
+        cls,
+        path: str | os.PathLike[str] | IO[bytes] | IO[str],
+        *,
+        form: str | None = None,
+        usecols: Sequence[int | str] | None = None,
+        cells: str | None = None,
+        unlisted: str | None = None,
+        weight_column: int | str | None = None,
+        totals: bool | None = None,
+        header: bool | None = None,
+        skiprows: int = 0,
+        encoding: str | None = None,
+        separator: str | None = None,
+        decimal: str | None = None,
+        sheet: str | int | None = None,
+    ) -> Self:
+        """Read a table or a spreadsheet, or a file of LOLIB or PrefLib.
+
+        The file may be compressed. Its labels stay text, and `notes` says how it was read.
+
+        Parameters
+        ----------
+        path : str, path or open file
+        form : {"matrix", "edges", "results", "ballots"}, optional
+            A square; rows of first, second and an optional weight; rows of two names and their
+            two scores; or a ballot on each row. Without it, the file must show its form.
+        usecols : list of int or str, optional
+            The columns to read, in this order: their names, or numbers from 1.
+        cells : {"choices", "ranks", "scores"}, optional
+            What a table of ballots holds: names, best first; or, under each name, a rank, where
+            1 is best, or a score, where high is best. Numbers need it.
+        unlisted : {"last", "ignored"}, optional
+            As for `from_ballots`.
+        weight_column : int or str, optional
+            The column that says how many voters cast each ballot.
+        totals : bool, optional
+            Whether a square has a row and a column of totals, which are left out.
+        header : bool, optional
+            Whether the first row, below any title, names the columns.
+        skiprows : int
+            Lines to skip at the top.
+        encoding : str, optional
+            By default UTF-8, or a UTF-16 or UTF-32 that shows itself.
+        separator : str, optional
+            A character, "tab", or "space" for runs of white space.
+        decimal : {".", ","}, optional
+        sheet : str or int, optional
+            A spreadsheet's sheet: its name, or a number from 1.
+
+        Raises
+        ------
+        ValueError
+            If the file fits no form, or has two readings. The message names the option.
+        OSError
+            If the file cannot be opened.
+        """
+        from puzzlecore._files.source import ReadOptions
+        from puzzlecore.ranking._files import read_matrix
+        from puzzlecore.ranking._files.matrix_options import MatrixOptions
+
+        options = MatrixOptions(
+            form, usecols, cells, unlisted, weight_column, totals, header, skiprows
+        ).checked()
+        reading, notes = read_matrix(
+            path, ReadOptions(encoding, separator, decimal, sheet), options
+        )
+        return cls._of(reading.labels, reading.points, notes)
 
     @classmethod
     def _of(cls, labels: Labels, points: Points, notes: Iterable[str] = ()) -> Self:
