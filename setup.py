@@ -17,6 +17,7 @@ VECTOR_KERNELS = [
     "puzzlecore.queens._search.waves",
     "puzzlecore._ordering.annealing.classic.classic_walker",
     "puzzlecore._ordering.annealing.memetic.pairs_walker",
+    "puzzlecore._ordering.annealing.pairwise.breeder",
     "puzzlecore._ordering.annealing.reinsert.reinsert_walker",
     "puzzlecore._ordering.proof.insertion.search.search32",
     "puzzlecore._ordering.proof.insertion.search.search64",

@@ -1,0 +1,1 @@
+"""Annealing on a matrix: a population of orders, bred with sweeps of reinsertion."""

@@ -1,0 +1,9 @@
+from typing import Any
+
+from puzzlecore._ordering.annealing.pairwise.margin_table import MarginTable
+from puzzlecore._ordering.annealing.pairwise.pairwise_method import BreederState, PairwisePlan
+
+class Breeder:
+    def __init__(self, table: MarginTable, plan: PairwisePlan, state: BreederState) -> None: ...
+    def state(self) -> tuple[Any, ...]: ...
+    def advance(self, until: int, stop: bytearray) -> tuple[int, list[tuple[int, int]]]: ...
