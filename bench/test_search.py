@@ -27,7 +27,7 @@ def blocked_puzzle(seed, n=44, open_squares=310):
 
 def test_the_steady_search_against_restarts_alone(compare, monkeypatch):
     puzzles = [blocked_puzzle(seed) for seed in range(20)]
-    module = importlib.import_module("puzzlecore.queens._search.solve")
+    module = importlib.import_module("puzzlecore.queens._search.one_board.solve")
 
     def verdicts(long_try):
         monkeypatch.setattr(module, "_LONG_TRY", long_try)

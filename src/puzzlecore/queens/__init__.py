@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from puzzlecore.queens._counting.estimate import estimate
     from puzzlecore.queens._counting.square_counts import square_counts
     from puzzlecore.queens._estimate import Estimate
+    from puzzlecore.queens._search.one_board.solve import solve
     from puzzlecore.queens._search.solutions import Solutions, solutions, trace
-    from puzzlecore.queens._search.solve import solve
 else:
     # A small count is over sooner than these modules load, so they wait until they are used.
     _HOMES = {
@@ -37,7 +37,7 @@ else:
         "Solutions": "_search.solutions",
         "solutions": "_search.solutions",
         "trace": "_search.solutions",
-        "solve": "_search.solve",
+        "solve": "_search.one_board.solve",
     }
 
     def __getattr__(name):

@@ -19,6 +19,9 @@ def checked_squares(name: str, squares: Squares, n: int) -> list[Square]:
             row, column = square
         except (TypeError, ValueError):
             raise TypeError(f"{name} must hold (row, column) pairs, not {quoted(square)}") from None
+        if type(row) is type(column) is int and 0 <= row < n and 0 <= column < n:
+            found.add((row, column))  # Far quicker than the checks below.
+            continue
         try:
             found.add(
                 (

@@ -1,9 +1,14 @@
-"""Count solutions: the twins of the backtracking, join and symmetry kernels."""
+"""Count solutions: the twins of the kernels for backtracking, the join, symmetry and costs."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
+from typing import TypeVar
 
+from puzzlecore.reference._random import SplitMix
 from puzzlecore.reference.boards import Squares, attack, open_squares
+
+_Child = TypeVar("_Child")
+_Squares = list[tuple[int, int]]
 
 
 def allowed_columns(n: int, fixed: Squares = (), blocked: Squares = ()) -> list[int]:
@@ -127,3 +132,72 @@ def unchanged_by_turn(n: int, quarter_turns: int) -> int:
 def unique(n: int) -> int:
     """The solutions that differ by more than a turn or a reflection, by Burnside's lemma."""
     return 1 if n < 2 else (join(n) + unchanged_by_turn(n, 2) + 2 * unchanged_by_turn(n, 1)) // 8
+
+
+def tightest(n: int, *, fixed: Squares = (), blocked: Squares = (), path: int = 1) -> int:
+    """Count by filling the row or column that has the fewest open squares.
+
+    The bits of a path below its highest one, from the lowest, each keep half of the choices.
+    """
+
+    def below(queens: _Squares, squares: _Squares, path: int) -> int:
+        if len(queens) == n:
+            return path.bit_count() == 1
+        choices = _tightest_line(n, queens, squares)
+        while path > 1 and len(choices) > 1:
+            half = len(choices) // 2
+            choices, path = choices[half:] if path & 1 else choices[:half], path >> 1
+        return sum(below(*_placed(queens, squares, queen), path) for queen in choices)
+
+    return below([], sorted(open_squares(n, fixed, blocked)), path)
+
+
+def _tightest_line(n: int, queens: _Squares, squares: _Squares) -> _Squares:
+    lines = [
+        [square for square in squares if square[side] == line]
+        for side in (0, 1)
+        for line in range(n)
+        if all(queen[side] != line for queen in queens)
+    ]
+    return min(lines, key=len, default=[])
+
+
+def _placed(
+    queens: _Squares, squares: _Squares, queen: tuple[int, int]
+) -> tuple[_Squares, _Squares]:
+    return [*queens, queen], [square for square in squares if not attack(square, queen)]
+
+
+def tightest_choices(n: int, squares: Squares, sample: int) -> list[tuple[int, int]]:
+    """At each depth of that search, the positions in a sample and the choices that they have."""
+    random, found = SplitMix(0), []
+    positions: list[tuple[_Squares, _Squares]] = [([], sorted(squares))]
+    while positions:
+        children = [(*at, queen) for at in positions for queen in _tightest_line(n, *at)]
+        found.append((len(positions), len(children)))
+        positions = [_placed(*child) for child in _thinned(children, sample, random)]
+    return found
+
+
+def partial_boards(rows: Sequence[tuple[int, int]], sample: int) -> list[float]:
+    """About how many partial boards there are after each (row, mask), from a thinned sample."""
+    random, weight, sizes = SplitMix(0), 1.0, []
+    boards: list[_Squares] = [[]]
+    for row, mask in rows:
+        children = [
+            [*board, (row, column)]
+            for board in boards
+            for column in range(mask.bit_length())
+            if mask >> column & 1 and not any(attack((row, column), queen) for queen in board)
+        ]
+        sizes.append(weight * len(children))
+        boards = _thinned(children, sample, random)
+        weight = sizes[-1] / max(1, len(boards))
+    return sizes
+
+
+def _thinned(children: list[_Child], sample: int, random: SplitMix) -> list[_Child]:
+    """One from each of some equal stretches."""
+    size = min(sample, len(children))
+    starts = [at * len(children) // max(1, size) for at in range(size + 1)]
+    return [children[start + random.below(stop - start)] for start, stop in pairwise(starts)]

@@ -20,9 +20,13 @@ def test_open_boards(simd):
     assert [quickest(n) for n in (0, 8, 18, 32)] == 2 * ["backtrack"] + 2 * ["colours"]
 
 
-def test_sparse_boards_are_for_backtracking(simd):
-    assert quickest(24, blocked=random.Random(1).sample(squares(24), 24 * 15)) == "backtrack"
-    assert quickest(32, fixed=partly_solved(32, 16, seed=1)) == "backtrack"
+def test_sparse_boards_are_for_the_tightest_line(simd):
+    assert quickest(24, blocked=random.Random(1).sample(squares(24), 24 * 16)) == "tightest"
+    assert quickest(32, fixed=partly_solved(32, 14, seed=1)) == "tightest"
+
+
+def test_middling_boards_with_many_solutions_are_for_backtracking(simd):
+    assert quickest(16, fixed=partly_solved(16, 14, seed=1)) == "backtrack"
 
 
 def test_large_boards_with_few_constraints_are_for_the_colour_split(simd):
@@ -41,8 +45,4 @@ def test_any_board_gets_a_method(seed):
     n = rng.randint(13, 32)
     blocked = rng.sample(squares(n), rng.randrange(n * n // 2))
     blocked += [(row, column) for row, column in squares(n) if column % 2 == seed or row == seed]
-    assert quickest(n, rng.sample(squares(n), seed % 3), blocked) in (
-        "colours",
-        "join",
-        "backtrack",
-    )
+    assert quickest(n, rng.sample(squares(n), seed % 3), blocked) in queens.COUNT_METHODS

@@ -9,10 +9,12 @@ from strategies import puzzles
 from puzzlecore import queens
 from puzzlecore.reference import colours, counting
 
-METHODS = ["colours", "join", "backtrack"]
+METHODS = ["colours", "join", "backtrack", "tightest"]
 
 
-@pytest.mark.parametrize(("method", "largest"), [("colours", 16), ("join", 16), ("backtrack", 14)])
+@pytest.mark.parametrize(
+    ("method", "largest"), [("colours", 16), ("join", 16), ("backtrack", 14), ("tightest", 12)]
+)
 def test_counts_are_those_of_the_oeis(simd, method, largest):
     assert [queens.count(n, method=method) for n in range(largest + 1)] == COUNTS[: largest + 1]
 
@@ -23,7 +25,10 @@ def test_the_default_counts_18_queens():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_unique_counts_are_those_of_the_oeis(simd, method):
-    assert [queens.count(n, unique=True, method=method) for n in range(15)] == UNIQUE_COUNTS[:15]
+    sizes = range(12 if method == "tightest" else 15)
+    assert [queens.count(n, unique=True, method=method) for n in sizes] == UNIQUE_COUNTS[
+        : len(sizes)
+    ]
 
 
 @pytest.mark.slow
@@ -70,7 +75,7 @@ def test_a_large_board_with_no_room_gives_zero_at_once(method):
 def test_the_methods_agree_on_large_constrained_boards(simd, n, open_rows):
     fixed = partly_solved(n, open_rows, seed=n)
     found = [queens.count(n, fixed=fixed, method=method) for method in METHODS]
-    assert found[0] == found[1] == found[2] > 0
+    assert found[0] == found[1] == found[2] == found[3] > 0
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from puzzlecore.queens import solutions, solve
 from puzzlecore.reference import boards, solving
 
-solve_module = importlib.import_module("puzzlecore.queens._search.solve")
+solve_module = importlib.import_module("puzzlecore.queens._search.one_board.solve")
 seeds = st.integers(0, 2**64 - 1)
 
 

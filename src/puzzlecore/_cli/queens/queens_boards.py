@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from puzzlecore import queens
 from puzzlecore._arguments import whole_number
 from puzzlecore._cli.common import (
     DONE,
@@ -25,7 +26,6 @@ from puzzlecore._cli.queens.queens_constraints import add_constraints, constrain
 
 if TYPE_CHECKING:
     from puzzlecore.queens._drawing import Marks
-    from puzzlecore.queens._search.listing import Run
 
 
 def add_commands(commands: Commands) -> None:
@@ -129,36 +129,22 @@ def _chessboard(columns: Sequence[int], marks: "Marks") -> str:
     return grid(columns, marks)
 
 
-def _first(runs: Iterator["Run"], limit: int, n: int) -> Iterator["Run"]:
-    while limit and (run := next(runs, None)):
-        boards = min(limit, run.boards)
-        yield run._replace(boards=boards, columns=run.columns[: boards * n])
-        limit -= boards
-
-
-def _texts(runs: Iterable["Run"], args: argparse.Namespace) -> Iterator[str]:
+def _chessboards(texts: Iterable[str]) -> Iterator[str]:
     from puzzlecore.queens._drawing import Marks
-    from puzzlecore.queens._search.lines import as_lines
 
-    n, gap = args.n, ""
-    for run in runs:
-        if n and not args.board:
-            yield as_lines(run.columns, n, args.json)
-            continue
-        for index in range(run.boards):
-            yield f"{gap}{_chessboard(run.columns[index * n : (index + 1) * n], Marks())}\n"
-            gap = "\n"
+    lines = (line for text in texts for line in text.splitlines())
+    for index, line in enumerate(lines):
+        columns = list(map(int, line.strip("[]").split()))
+        yield "\n" * (index > 0) + _chessboard(columns, Marks()) + "\n"
 
 
 def _list(args: argparse.Namespace) -> int:
-    from puzzlecore.queens._search.listing import listing
-
     _refuse_two_forms(args)
     limit = _limit(args)
     args.fixed, args.blocked = constraints(args)
-    runs = listing(args.n, args.fixed, args.blocked, args.unique).runs()
-    printed = False
-    for text in _texts(_first(runs, limit, args.n), args):
+    stream = queens.solutions(args.n, fixed=args.fixed, blocked=args.blocked, unique=args.unique)
+    texts, printed = stream.text(limit, json=args.json), False
+    for text in _chessboards(texts) if args.board else texts:
         # On a large board the next solution may be long in coming.
         print(text, end="", flush=True)
         printed = True
@@ -172,6 +158,7 @@ def _check_drawings(args: argparse.Namespace) -> None:
     if args.board:
         whole_number("with --board, n", args.n, 0, _drawing.LARGEST_GRID)
     if args.picture is not None:
+        from puzzlecore._cli.figures import load_matplotlib
         from puzzlecore._run.files import check_writable
 
         if not args.picture.lower().endswith((".svg", ".png")):
@@ -180,17 +167,17 @@ def _check_drawings(args: argparse.Namespace) -> None:
             )
         whole_number("with --picture, n", args.n, 1, _drawing.LARGEST_PICTURE)
         if args.picture.lower().endswith(".png"):
+            load_matplotlib()
             _drawing.require_matplotlib()
         check_writable(args.picture)
 
 
 def _solve(args: argparse.Namespace) -> int:
     from puzzlecore.queens._drawing import Marks, png, svg
-    from puzzlecore.queens._search.solve import solve
 
     _check_drawings(args)
     args.fixed, args.blocked = constraints(args)
-    board = solve(
+    board = queens.solve(
         args.n, fixed=args.fixed, blocked=args.blocked, rng=args.seed, time_limit=args.time_limit
     )
     marks = Marks(set(args.fixed), set(args.blocked)) if args.fixed or args.blocked else Marks()
@@ -208,10 +195,9 @@ def _solve(args: argparse.Namespace) -> int:
 
 def _trace(args: argparse.Namespace) -> int:
     from puzzlecore.queens._drawing import NO_QUEEN, attacked_squares
-    from puzzlecore.queens._search.solutions import trace
 
     _refuse_two_forms(args)
-    for step, columns in enumerate(itertools.islice(trace(args.n), _limit(args)), 1):
+    for step, columns in enumerate(itertools.islice(queens.trace(args.n), _limit(args)), 1):
         if args.board:
             gap, verdict = "\n" * (step > 1), ": a solution" * (len(columns) == args.n)
             print(f"{gap}step {step}{verdict}")

@@ -31,7 +31,7 @@ def add_commands(commands: Commands) -> None:
         choices=["half-turn", "quarter-turn"],
         help="count only the boards that this turn leaves unchanged",
     )
-    _add_method(parser)
+    add_method(parser)
     add_run_options(parser)
 
     parser = add_command(
@@ -42,7 +42,7 @@ def add_commands(commands: Commands) -> None:
         "queens estimate 22",
     )
     add_board(parser)
-    _add_method(parser)
+    add_method(parser)
     parser.add_argument(
         "--time-limit", type=number, default=5, metavar="SECONDS", help="(default: 5)"
     )
@@ -55,26 +55,28 @@ def add_board(parser: Parser) -> None:
     add_constraints(parser)
 
 
-def _add_method(parser: Parser) -> None:
+def add_method(parser: Parser) -> None:
     parser.add_argument(
         "--method",
-        choices=["auto", "colors", *queens.COUNT_METHODS],
         default="auto",
-        metavar=f"{{auto,{','.join(queens.COUNT_METHODS)}}}",
-        help="the way to count (default: the quickest)",
+        help=f"{', '.join(queens.COUNT_METHODS)}, or a checkpoint's scheme (default: the quickest)",
     )
 
 
 def count(args: argparse.Namespace) -> int:
     fixed, blocked = constraints(args)
     question = {"n": args.n, "fixed": fixed, "blocked": blocked, "symmetry": args.symmetry}
-    method = queens.count_method(**question, method=args.method, checkpoint=args.checkpoint)
-    if args.method == "auto" and method != (quickest := queens.count_method(**question)):
-        note(
-            args,
-            f"{args.checkpoint} was begun by --method {method}, and goes on by it; "
-            f"a new count would take {quickest}",
-        )
+    method = args.method
+    if args.json or args.checkpoint is not None:
+        method = queens.count_method(**question, method=args.method, checkpoint=args.checkpoint)
+    if args.checkpoint is not None and args.method == "auto":
+        quickest = queens.count_method(**question)
+        if method != quickest:
+            note(
+                args,
+                f"{args.checkpoint} was begun by --method {method}, and goes on by it; "
+                f"a new count would take {quickest}",
+            )
     started = time.monotonic()
     found, status = call_long_job(
         args, queens.count, **question, unique=args.unique, method=args.method

@@ -8,7 +8,7 @@ from puzzlecore._cli.common import DONE, Commands, add_command, print_json
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
 from puzzlecore._cli.long_jobs import add_run_options, call_long_job
 from puzzlecore._cli.queens.queens_constraints import constraints
-from puzzlecore._cli.queens.queens_count import add_board
+from puzzlecore._cli.queens.queens_count import add_board, add_method
 
 
 def add_commands(commands: Commands) -> None:
@@ -16,6 +16,7 @@ def add_commands(commands: Commands) -> None:
         commands, "squares", squares, "count how often each square is used", "queens squares 8"
     )
     add_board(parser)
+    add_method(parser)
     add_plot_option(parser)
     add_run_options(parser)
 
@@ -25,7 +26,9 @@ def squares(args: argparse.Namespace) -> int:
         raise ValueError("a shard has no result to draw; give --plot to 'puzzlecore merge'")
     check_plot(args)
     fixed, blocked = constraints(args)
-    counts, status = call_long_job(args, queens.square_counts, args.n, fixed=fixed, blocked=blocked)
+    counts, status = call_long_job(
+        args, queens.square_counts, args.n, fixed=fixed, blocked=blocked, method=args.method
+    )
     if counts is None:
         return status
     print_squares(args, counts.tolist())

@@ -1,6 +1,8 @@
-"""The list of counting methods, and the choice among them."""
+"""The list of counting methods, and the choice of one, and of the way up to count a board."""
 
+import math
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from puzzlecore._arguments import quoted
@@ -12,15 +14,17 @@ from puzzlecore.queens._counting.join.join_method import JOIN
 from puzzlecore.queens._counting.method_base import CountMethod
 from puzzlecore.queens._counting.numbering import Shuffled, SquareUnits, Units
 from puzzlecore.queens._counting.question import QUEENS_IN_ORBIT, Question
+from puzzlecore.queens._counting.tightest.tightest_method import TIGHTEST
 
-METHODS: tuple[CountMethod, ...] = (COLOURS, JOIN, BACKTRACK)
+METHODS: tuple[CountMethod, ...] = (COLOURS, JOIN, BACKTRACK, TIGHTEST)
 
 COUNT_METHODS = tuple(method.name for method in METHODS)
-SQUARE_METHODS = tuple(method for method in METHODS if method.counts_squares)
-_BY_NAME = {method.name: method for method in METHODS} | {"colors": COLOURS}
+SQUARE_METHODS = tuple(method for method in METHODS if method.squares_ratio)
 
-FEW_ROWS = 12  # With no more to fill, backtracking is over before another method has started.
-SMALL_SEARCH = 10_000_000  # Nanoseconds. Predicting the other methods would take longer.
+ON_AN_IMAGE = "-image"  # Ends the scheme of a board that is counted another way up.
+# Up to here, backtracking is over before a prediction has been made, or another method has started.
+SMALL_N, SMALL_OPEN_N = 10, 12
+WORTH_TURNING = 1.2  # A smaller gain may be the prediction's own error.
 
 
 class CountPlan(NamedTuple):
@@ -28,6 +32,7 @@ class CountPlan(NamedTuple):
 
     question: Question
     method: CountMethod
+    cost: float = math.inf  # In nanoseconds, if it was predicted.
 
     @classmethod
     def from_parameters(cls, parameters: dict[str, Json]) -> "CountPlan":
@@ -39,7 +44,7 @@ class CountPlan(NamedTuple):
 
     @property
     def scheme(self) -> str:
-        return self.method.scheme
+        return self.method.scheme + ON_AN_IMAGE * bool(self.question.image)
 
     def units(self) -> list[Units]:
         return [Shuffled([], 1)] if self._is_hopeless() else self._counter().units(self.question)
@@ -76,41 +81,67 @@ class CountPlan(NamedTuple):
         return not self.question.is_open and rows_crowd_each_other(self.question.allowed())
 
 
+def schemes_of(methods: Sequence[CountMethod]) -> tuple[str, ...]:
+    """All that the checkpoints of these methods may have."""
+    turned = [method for method in methods if method.takes_constraints and method.minds_way_up]
+    return (*(one.scheme for one in methods), *(one.scheme + ON_AN_IMAGE for one in turned))
+
+
 def plan_count(
     question: Question,
     wanted: str = "auto",
     begun: dict[str, Json] | None = None,
-    methods: Sequence[CountMethod] = METHODS,
+    squares: bool = False,
 ) -> CountPlan:
-    """`begun` has the parameters of the run's checkpoint, if there is one already."""
-    if wanted != "auto":
-        return CountPlan(question, _named(wanted, question))
-    if question.symmetry:
-        return CountPlan(question, SYMMETRIC)
-    usable = [method for method in methods if method.takes_constraints or question.is_open]
+    """`wanted` is "auto", a method's name, or a scheme. `begun` has a checkpoint's parameters."""
+    methods: Sequence[CountMethod] = SQUARE_METHODS if squares else METHODS
+    if wanted != "auto" or question.symmetry:
+        methods = [_named(BACKTRACK.name if wanted == "auto" else wanted, question, methods)]
+    methods = [method for method in methods if method.takes_constraints or question.is_open]
     # A run goes on as it began, even if another release or machine would choose otherwise.
-    for method in usable:
+    for method in methods:
         if begun and begun.get("method") == method.name:
-            return CountPlan(question, method)
-    return CountPlan(question, _quickest(question, usable))
+            image = begun.get("image")
+            is_turned = type(image) is int and 0 < image < 8 and not question.is_open
+            return CountPlan(question.images()[begun["image"]] if is_turned else question, method)
+    if wanted == methods[0].scheme:
+        return CountPlan(question, methods[0])
+    if question.n <= SMALL_N or (question.is_open and question.n <= SMALL_OPEN_N):
+        return CountPlan(question, BACKTRACK if len(methods) > 1 else methods[0])
+    if question.is_open:
+        return CountPlan(question, min(methods, key=lambda method: method.cost(question)))
+    return _quickest_way_up(question, methods, squares)
 
 
-def _named(name: str, question: Question) -> CountMethod:
-    if not isinstance(name, str) or name not in _BY_NAME:
-        raise ValueError(
-            f"method must be one of auto, {', '.join(COUNT_METHODS)}, not {quoted(name)}"
-        )
-    method = _BY_NAME[name]
-    if question.symmetry and method is not BACKTRACK:
-        raise ValueError(f"only backtracking counts with symmetry, not method {name}")
-    if not question.is_open and not method.takes_constraints:
-        raise ValueError(f"method {name} counts only boards without fixed or blocked squares")
-    return SYMMETRIC if question.symmetry else method
+def _named(name: str, question: Question, methods: Sequence[CountMethod] = METHODS) -> CountMethod:
+    for method in [SYMMETRIC] if question.symmetry else methods:
+        if name in (method.name, *method.other_names, *schemes_of([method])):
+            if not question.is_open and not method.takes_constraints:
+                raise ValueError(f"method {name} takes no fixed or blocked squares")
+            return method
+    if question.symmetry:
+        raise ValueError(f"only backtracking counts with symmetry, not method {quoted(name)}")
+    names = ", ".join(method.name for method in methods)
+    raise ValueError(f"method must be one of auto, {names}, not {quoted(name)}")
 
 
-def _quickest(question: Question, methods: Sequence[CountMethod]) -> CountMethod:
-    if sum(mask.bit_count() > 1 for mask in question.allowed()) <= FEW_ROWS:
-        return BACKTRACK
-    if not question.is_open and BACKTRACK.cost(question) < SMALL_SEARCH:
-        return BACKTRACK
-    return min(methods, key=lambda method: method.cost(question))
+def _quickest_way_up(
+    question: Question, methods: Sequence[CountMethod], squares: bool
+) -> CountPlan:
+    """All eight images of a puzzle find the same best plan. One nearly as good stays as it is."""
+    by_masks = {tuple(image.allowed()): image for image in reversed(question.images())}
+    images = [by_masks[masks] for masks in sorted(by_masks)]
+    plans: list[CountPlan] = []
+    for method in sorted(methods, key=attrgetter("least_cost")):
+        ratio = method.squares_ratio or 1 if squares else 1
+        if any(plan.cost < method.least_cost for plan in plans):
+            break
+        if method.minds_way_up:
+            plans += [CountPlan(image, method, ratio * method.cost(image)) for image in images]
+        else:
+            plans.append(CountPlan(question, method, ratio * method.cost(images[0])))
+    best = min(plans, key=attrgetter("cost"))
+    as_given = next(
+        plan for plan in plans if plan.method is best.method and plan.question.image == 0
+    )
+    return as_given if as_given.cost <= WORTH_TURNING * best.cost else best

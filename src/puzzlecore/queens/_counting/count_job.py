@@ -6,9 +6,10 @@ from typing import Any, ClassVar, Self
 
 from puzzlecore._run.job import Job, Json, Outcome, RunState, Summary, Turn
 from puzzlecore.queens._counting.backtrack.backtrack_method import SYMMETRIC
-from puzzlecore.queens._counting.choice import METHODS, CountPlan
+from puzzlecore.queens._counting.choice import METHODS, CountPlan, schemes_of
 
 QUICK_N = 13  # Up to here a count takes milliseconds.
+QUICK_COST = 3e6  # And so does one that is predicted to take fewer nanoseconds.
 
 
 class PlannedJob(Job):
@@ -51,13 +52,13 @@ class PlannedJob(Job):
 class CountJob(PlannedJob):
     kind = "count"
     parts = 3600
-    schemes = tuple(method.scheme for method in (*METHODS, SYMMETRIC))
+    schemes = schemes_of([*METHODS, SYMMETRIC])
 
     def __init__(self, plan: CountPlan) -> None:
         super().__init__(plan)
         self._lists = plan.units()
         self.units = sum(listed.size for listed in self._lists)
-        self.quick = plan.question.n <= QUICK_N
+        self.quick = plan.question.n <= QUICK_N or plan.cost < QUICK_COST
         self.worker_bytes = max(listed.worker_bytes for listed in self._lists)
 
     def _next_call(self, units: range, stop: bytearray) -> tuple[int, int]:

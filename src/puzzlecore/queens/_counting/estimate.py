@@ -60,7 +60,7 @@ def estimate(
     sample = _Sample(units, seed_of(rng), seconds, threads)
     run_to_result(sample, options._replace(workers=threads))
 
-    counts, times = sample.counts, [units.time_against_pieces() * t for t in sample.cpu_seconds]
+    counts, times = sample.counts, sample.cpu_seconds
     if len(counts) == units.pieces:
         return Estimate(plan.count_of(sum(counts)), 0.0, sum(times), len(counts), 0.0)
     if sample.cut_short or sum(map(bool, counts)) < FEWEST_PIECES:
@@ -116,12 +116,11 @@ class _Sample(Job):
                 piece = next(self._pieces, None)
             if piece is None:
                 break
-            started = time.thread_time()
-            found = self._whole.count_piece(piece, turn.stop)
+            found, seconds = self._whole.sample(piece, turn.stop)
             if turn.stop[0]:
                 self.cut_short = True
             else:
-                self.cpu_seconds.append(time.thread_time() - started)
+                self.cpu_seconds.append(seconds)
                 self.counts.append(found)
         return Outcome(len(units), None)
 

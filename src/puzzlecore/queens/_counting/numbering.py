@@ -1,6 +1,7 @@
 """What the units of all counting methods share: their shuffled order, and their workers' memory."""
 
 import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -46,9 +47,10 @@ class Units(Numbered, ABC):
     def count_piece(self, piece: int, stop: bytearray) -> int:
         return self.count(range(piece, piece + 1), stop)
 
-    def time_against_pieces(self) -> float:
-        """The time of all units, as a share of that of all pieces."""
-        return 1.0
+    def sample(self, piece: int, stop: bytearray) -> tuple[int, float]:
+        """A piece's sum, and the CPU seconds that it stands for in a whole count."""
+        started = time.thread_time()
+        return self.count_piece(piece, stop), time.thread_time() - started
 
 
 class SquareUnits(Numbered, ABC):

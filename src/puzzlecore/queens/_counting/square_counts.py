@@ -6,8 +6,8 @@ from puzzlecore._run import RunOptions, long_job, run_to_result, stored_paramete
 from puzzlecore._run.job import Json, RunState, Summary
 from puzzlecore._run.options import Path, Progress
 from puzzlecore.queens._constraints import Squares
-from puzzlecore.queens._counting.choice import SQUARE_METHODS, CountPlan, plan_count
-from puzzlecore.queens._counting.count_job import PlannedJob
+from puzzlecore.queens._counting.choice import SQUARE_METHODS, CountPlan, plan_count, schemes_of
+from puzzlecore.queens._counting.count_job import QUICK_COST, PlannedJob
 from puzzlecore.queens._counting.question import Question
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ def square_counts(
     *,
     fixed: Squares = (),
     blocked: Squares = (),
+    method: str = "auto",
     workers: int | None = None,
     executor: "Executor | None" = None,
     checkpoint: Path | None = None,
@@ -32,7 +33,7 @@ def square_counts(
 ) -> "NDArray[Any]":
     """For each square, the number of solutions that have a queen on it.
 
-    The parameters are those of `count`.
+    The parameters are those of `count`. The join does not count squares.
 
     Returns
     -------
@@ -49,7 +50,7 @@ def square_counts(
         workers=workers, executor=executor, checkpoint=checkpoint, progress=progress, shard=shard
     )
     question = Question.checked(n, fixed, blocked)
-    plan = plan_count(question, "auto", stored_parameters(options), SQUARE_METHODS)
+    plan = plan_count(question, method, stored_parameters(options), squares=True)
     counts: NDArray[Any] = run_to_result(SquaresJob(plan), options)
     return counts
 
@@ -59,18 +60,18 @@ class SquaresJob(PlannedJob):
 
     kind = "squares"
     parts = 30
-    schemes = tuple(method.scheme for method in SQUARE_METHODS)
+    schemes = schemes_of(SQUARE_METHODS)
 
     def __init__(self, plan: CountPlan) -> None:
         super().__init__(plan)
-        self.quick = plan.question.n <= QUICK_N
+        self.quick = plan.question.n <= QUICK_N or plan.cost < QUICK_COST
         self._listed = listed = plan.square_units()
         self.units, self.worker_bytes = (listed.size, listed.worker_bytes) if listed else (0, 0)
 
     def _next_call(self, units: range, stop: bytearray) -> tuple[int, list[int]]:
         assert self._listed
         part = units[: self._listed.units_a_call]
-        return len(part), self._listed.square_counts(part, stop)
+        return len(part), self._plan.question.as_given(self._listed.square_counts(part, stop))
 
     def release(self) -> None:
         if self._listed:

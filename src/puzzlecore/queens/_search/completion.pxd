@@ -56,10 +56,10 @@ cdef inline void choose(Position* position, int64_t rank) noexcept nogil:
 
 
 cdef inline int64_t strike(
-    const Completion* search, Position* before, int side, int line, int crossing
+    const Completion* search, const Position* before, Position* after, int side, int line,
+    int crossing,
 ) noexcept nogil:
     """Close the squares that a new queen attacks, as seen from one side. Return the least rank."""
-    cdef Position* after = before + 1
     cdef uint64_t squares, queen = <uint64_t>1 << crossing
     cdef uint64_t lines = before.empty[side] ^ <uint64_t>1 << line
     cdef int64_t least = INT64_MAX
@@ -73,6 +73,22 @@ cdef inline int64_t strike(
         after.open[side][other] = squares
         least = min(least, rank_of(search, side, other, squares))
     return least
+
+
+cdef inline bint place(
+    Completion* search, const Position* before, Position* after, int crossing
+) noexcept nogil:
+    """Put a queen on the chosen line. True if the board is full; if not, choose the next line."""
+    cdef int row = before.line if before.side == ROWS else crossing
+    cdef int column = crossing if before.side == ROWS else before.line
+    cdef int64_t least = strike(search, before, after, ROWS, row, column)
+    search.columns[row] = <uint8_t>column
+    if not after.empty[ROWS]:
+        return True
+    if least >= 0:
+        least = min(least, strike(search, before, after, COLUMNS, column, row))
+    choose(after, least)
+    return False
 
 
 cdef inline void start_completion(
@@ -116,8 +132,7 @@ cdef inline Verdict pursue(Completion* search, uint64_t steps) noexcept nogil:
     """Search on for at most so many steps."""
     cdef uint64_t last_step = search.steps + steps
     cdef Position* position
-    cdef int64_t least
-    cdef int crossing, row, column, side, line
+    cdef int side, line
     while True:
         position = &search.positions[search.depth]
         if not position.untried:
@@ -128,16 +143,8 @@ cdef inline Verdict pursue(Completion* search, uint64_t steps) noexcept nogil:
         if search.steps == last_step:
             return UNDECIDED
         search.steps += 1
-        crossing = take_any(&position.untried, &search.random)
-        row = position.line if position.side == ROWS else crossing
-        column = crossing if position.side == ROWS else position.line
-        search.columns[row] = <uint8_t>column
-        least = strike(search, position, ROWS, row, column)
-        if not position[1].empty[ROWS]:
+        if place(search, position, position + 1, take_any(&position.untried, &search.random)):
             return COMPLETED
-        if least >= 0:
-            least = min(least, strike(search, position, COLUMNS, column, row))
-        choose(position + 1, least)
         if position[1].untried:
             search.depth += 1
         elif search.learns:

@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 else:
     waves = kernel("queens._search.waves")
 
+LARGEST_PLAIN = 12  # Up to here, the plain search of a puzzle takes milliseconds any way up.
 
-class Run(NamedTuple):
+
+class BoardRun(NamedTuple):
     """Consecutive solutions. Their number is given because the empty board takes no bytes."""
 
     boards: int
@@ -31,20 +33,22 @@ class Listing(NamedTuple):
     n: int
     allowed: list[int]
     unique: bool
+    is_large_puzzle: bool
 
     def search(self) -> CachedSearch:
         """The search behind a stream, which keeps what it finds."""
-        return waves.LeapingSearch(self.allowed, self.unique)
+        kind = waves.ProbingSearch if self.is_large_puzzle else waves.LeapingSearch
+        return kind(self.allowed, self.unique)
 
-    def runs(self) -> Iterator[Run]:
+    def runs(self) -> Iterator[BoardRun]:
         """The solutions in order, as soon as they are found."""
         if self.n == 0:
-            yield Run(1, b"")
+            yield BoardRun(1, b"")
             return
-        lister = waves.Waves(self.allowed, self.unique)
+        lister = waves.Waves(self.allowed, self.unique, self.is_large_puzzle)
         while (columns := lister.next_boards()) is not None:
             if columns:
-                yield Run(len(columns) // self.n, columns)
+                yield BoardRun(len(columns) // self.n, columns)
 
 
 def listing(n: int, fixed: Squares, blocked: Squares, unique: bool) -> Listing:
@@ -57,4 +61,4 @@ def listing(n: int, fixed: Squares, blocked: Squares, unique: bool) -> Listing:
             allowed[0] >>= n // 2  # A board that starts in the right half follows its mirror image.
     elif (queens or holes) and rows_crowd_each_other(allowed):
         allowed = [0] * n
-    return Listing(n, allowed, bool(unique))
+    return Listing(n, allowed, bool(unique), bool(queens or holes) and n > LARGEST_PLAIN)

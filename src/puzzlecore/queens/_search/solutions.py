@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, SupportsIndex, overload
 from puzzlecore._arguments import quoted, whole_number
 from puzzlecore.queens._board import Board, unchecked_board
 from puzzlecore.queens._constraints import Squares
-from puzzlecore.queens._search.listing import Listing, Run, listing
+from puzzlecore.queens._search.lines import as_lines
+from puzzlecore.queens._search.listing import BoardRun, Listing, listing
 from puzzlecore.queens._search.sources import Cursor, Matches, Predicate, Source, passes, reach
 from puzzlecore.queens._search.stream import CachedSearch, Trace
 
@@ -62,11 +63,26 @@ class Solutions:
         This is a separate and much faster search. It caches nothing and leaves `steps` alone.
         Like any generator it ends at an exception, and a new call starts from the first board.
         """
-        size = whole_number("size", size, 1)
+        return _arrays(self._runs(), whole_number("size", size, 1), self._listing.n)
+
+    def text(self, limit: int | None = None, *, json: bool = False) -> Iterator[str]:
+        """The first `limit` solutions, or all, as blocks of whole lines, as soon as they are found.
+
+        A line has a board's columns, or with `json` a JSON array. The search is that of `batches`.
+
+        Examples
+        --------
+        >>> "".join(solutions(4).text())
+        '1 3 0 2\\n2 0 3 1\\n'
+        """
+        boards = sys.maxsize if limit is None else whole_number("limit", limit)
+        return _texts(self._runs(), boards, self._listing.n, bool(json))
+
+    def _runs(self) -> Iterator[BoardRun]:
         runs = self._listing.runs()
         for predicate in self._predicates:
             runs = _passing(runs, predicate, self._listing.n)
-        return _arrays(runs, size, self._listing.n)
+        return runs
 
     def __iter__(self) -> Iterator[Board]:
         return Cursor(self._source)
@@ -103,15 +119,23 @@ def _needed_for(window: slice) -> int:
     return max(positions[0], positions[-1]) + 1 if positions else 0
 
 
-def _passing(runs: Iterable[Run], predicate: Predicate, n: int) -> Iterator[Run]:
+def _passing(runs: Iterable[BoardRun], predicate: Predicate, n: int) -> Iterator[BoardRun]:
     for run in runs:
         for index in range(run.boards):
             columns = run.columns[index * n : (index + 1) * n]
             if passes(predicate, columns):
-                yield Run(1, columns)
+                yield BoardRun(1, columns)
 
 
-def _arrays(runs: Iterable[Run], size: int, n: int) -> Iterator["NDArray[np.int16]"]:
+def _texts(runs: Iterator[BoardRun], limit: int, n: int, as_json: bool) -> Iterator[str]:
+    while limit and (run := next(runs, None)):
+        boards = min(limit, run.boards)
+        # The empty board is [] in either form, since a blank line could not be read back.
+        yield as_lines(run.columns[: boards * n], n, as_json) if n else "[]\n"
+        limit -= boards
+
+
+def _arrays(runs: Iterable[BoardRun], size: int, n: int) -> Iterator["NDArray[np.int16]"]:
     import numpy as np
 
     waiting, boards = bytearray(), 0

@@ -13,9 +13,11 @@ if TYPE_CHECKING:
 
 class ColourMethod(CountMethod):
     name = "colours"
+    other_names = ("colors",)
     scheme = "colours-1"
     smallest_n = 2
-    counts_squares = True
+    squares_ratio = 10
+    least_cost = 1e7
 
     def units(self, question: Question) -> list[Units]:
         return [self.square_units(question), *burnside_units(question, self.divisor(question))]

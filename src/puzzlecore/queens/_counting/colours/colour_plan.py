@@ -6,7 +6,9 @@ docs/colours.md defines these. Checkpoints rely on the keys, and on the order of
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import reduce
 from itertools import accumulate
+from operator import or_
 from typing import NamedTuple
 
 _EVEN_COLUMNS = 0x55555555
@@ -76,14 +78,19 @@ def oriented(allowed: list[int]) -> list[int]:
     return [_reversed(mask, n) for mask in allowed]
 
 
+def columns_by_colour(allowed: list[int], parity: int) -> tuple[int, int]:
+    """The even or the odd columns that have an open white square, and those with a black one."""
+    white, black = (reduce(or_, allowed[first::2], 0) for first in (parity, 1 - parity))
+    return white & _EVEN_COLUMNS << parity, black & _EVEN_COLUMNS << parity
+
+
 def white_sets(allowed: list[int], parity: int) -> list[list[int]]:
     """The sets of even or of odd columns that white can use, by size and in ascending order."""
-    n = len(allowed)
+    n, (white, black) = len(allowed), columns_by_colour(allowed, parity)
     sets = [0]
     for bit, column in enumerate(range(parity, n, 2)):
-        colours = {(row + column) % 2 for row in range(n) if allowed[row] >> column & 1}
-        with_it = [members | 1 << bit for members in sets] if 0 in colours else []
-        sets = (sets if 1 in colours else []) + with_it
+        with_it = [members | 1 << bit for members in sets] if white >> column & 1 else []
+        sets = (sets if black >> column & 1 else []) + with_it
     by_size: list[list[int]] = [[] for _ in range((n + 1 - parity) // 2 + 1)]
     for members in sets:
         by_size[members.bit_count()].append(members)

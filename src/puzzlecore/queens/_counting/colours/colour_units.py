@@ -90,10 +90,11 @@ class ColourUnits(Units, SquareUnits):
         windows = range(which * PIECE_WINDOWS, (which + 1) * PIECE_WINDOWS)
         return self._counters.use(lambda counter: counter.count(places, self.size, stop, windows))
 
-    def time_against_pieces(self) -> float:
+    def sample(self, piece: int, stop: bytearray) -> tuple[int, float]:
+        found, seconds = super().sample(piece, stop)
         # Each slide fills one colour's tables, and each start fills one more.
         n = len(self._allowed)
-        return (n + 1 + self.halved) / (n + self._slices)
+        return found, seconds * (n + 1 + self.halved) / (n + self._slices)
 
     def prepare(self) -> None:
         self._counters.use(lambda counter: None)

@@ -5,9 +5,11 @@ from functools import reduce
 from operator import or_
 
 from puzzlecore.queens._counting.join.join_units import strip_lengths
-from puzzlecore.queens._counting.search_sizes import partial_boards, priced
+from puzzlecore.queens._counting.method_base import priced
+from puzzlecore.queens._counting.search_sizes import partial_boards
 
 PRICES = (1.1e5, 220, 21, 0.16)
+SAMPLE = 256
 
 
 def join_cost(allowed: list[int]) -> float:
@@ -17,7 +19,7 @@ def join_cost(allowed: list[int]) -> float:
     in_top, in_bottom = (reduce(or_, [mask for _, mask in half]) for half in (top, bottom))
     shared = n // 2 - (in_bottom & ~in_top).bit_count()
     sets = math.comb((in_top & in_bottom).bit_count(), max(0, shared)) or 1
-    tops, bottoms = partial_boards(top, n)[-1], partial_boards(bottom, n)[-1]
+    tops, bottoms = partial_boards(top, SAMPLE)[-1], partial_boards(bottom, SAMPLE)[-1]
     sharings = _sharings(len(top)) + _sharings(len(bottom))
     pairs = tops * bottoms / sets**2
     return priced(

@@ -12,6 +12,7 @@ class JoinMethod(CountMethod):
     name = "join"
     scheme = "join-1"
     smallest_n = 4  # Each half has two strips or more.
+    least_cost = 2e6
 
     def units(self, question: Question) -> list[Units]:
         from puzzlecore.queens._counting.join.join_units import ColumnSets, open_board_sets

@@ -16,13 +16,13 @@ from puzzlecore.queens._constraints import (
     checked_squares,
     rows_crowd_each_other,
 )
-from puzzlecore.queens._search.scatter import scatter
+from puzzlecore.queens._search.one_board.scatter import scatter
 from puzzlecore.queens._search.stream import LARGEST_SEARCH
 
 if TYPE_CHECKING:
-    from puzzlecore.queens._search import retries
+    from puzzlecore.queens._search.one_board import retries
 else:
-    retries = kernel("queens._search.retries")
+    retries = kernel("queens._search.one_board.retries")
 
 _SLICE_ROWS = 1 << 16
 _LONG_TRY = 1 << 14  # Steps. A puzzle that outlasts such a try is hard, and not just unlucky.

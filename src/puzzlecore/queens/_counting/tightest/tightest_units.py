@@ -1,0 +1,38 @@
+"""The units of the search for the tightest line. Checkpoints rely on their numbers."""
+
+from typing import TYPE_CHECKING
+
+from puzzlecore._simd import kernel
+from puzzlecore.queens._counting.numbering import Pool, SquareUnits, Units
+
+if TYPE_CHECKING:
+    from puzzlecore.queens._counting.tightest import tightest_kernel
+else:
+    tightest_kernel = kernel("queens._counting.tightest.tightest_kernel")
+
+UNIT_BITS = 12  # A unit has about 2^12 steps,
+MOST_PATH_BITS = 40  # unless the board has far more than could ever be counted.
+
+
+class Paths(Units, SquareUnits):
+    """A unit's bits, from the lowest, each keep half of the search's next choices."""
+
+    units_a_call = 16
+
+    def __init__(self, allowed: list[int]) -> None:
+        self._counters = Pool(lambda: tightest_kernel.TightestCounter(allowed))
+        positions, self.steps = 1, 0  # Both are predicted, in whole numbers.
+        for sampled, choices in self._counters.use(lambda counter: counter.choices()):
+            positions = positions * choices // sampled
+            self.steps += positions
+        self.size = 1 << min(max(0, self.steps.bit_length() - UNIT_BITS), MOST_PATH_BITS)
+
+    def count(self, units: range, stop: bytearray) -> int:
+        return self._counters.use(lambda counter: counter.count(self._paths(units), stop))
+
+    def square_counts(self, units: range, stop: bytearray) -> list[int]:
+        return self._counters.use(lambda counter: counter.square_counts(self._paths(units), stop))
+
+    def _paths(self, units: range) -> list[int]:
+        """The highest bit marks a path's end."""
+        return [self.size | unit for unit in units]

@@ -1,0 +1,1 @@
+"""`solve`: find any one solution."""
