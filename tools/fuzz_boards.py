@@ -1,4 +1,4 @@
-"""Fuzz the readers of boards and puzzles: any bytes give a result, or an error that names a line.
+"""Fuzz the readers of boards and puzzles: any bytes give a result, or an error with its cause.
 
     pip install atheris
     python tools/fuzz_boards.py -max_total_time=600 -timeout=5
@@ -8,14 +8,14 @@ Other arguments go to libFuzzer too. A folder among them keeps the corpus betwee
 
 import io
 import sys
+import traceback
+import warnings
 from collections.abc import Callable
 
 import atheris
 
-with atheris.instrument_imports(include=["puzzlecore._cli"]):
-    from puzzlecore.queens import Board
-    from puzzlecore.queens._files.board_reading import read_boards
-    from puzzlecore.queens._files.puzzle_reading import read_puzzle
+with atheris.instrument_imports(include=["puzzlecore.queens._files", "puzzlecore._files"]):
+    from puzzlecore.queens import Board, check, read_boards, read_puzzle
 
 # The reader decides with regular expressions, which the fuzzer cannot see into. So most inputs
 # are spelt with these pieces, a byte for each.
@@ -25,6 +25,7 @@ PIECES = [
     *('{"board": ', "Board(", "array(", "dtype=int8", "np.int64(", "//", "#REF!", "\x1b[0m"),
     *("x", "/", "b4 ", "1Q2/3Q/", "\n----\n", "+-+", ",0,1,2,3\n0,", "0 1 2 3\n", "Total", "q = "),
     *("[|", "|]", "true", "array1d(1..4,", "[Q]", "│", "٣", "²", "..x.\n", "0100\n", "id,"),
+    *("1. ", "2) ", "1 3 0 2\n" * 100, "[1, 3, 0, 2]\n" * 100, ",,,\n", ",Q,,\n"),
 ]
 ENCODINGS = ["utf-8", "utf-16", "utf-32-be"]
 
@@ -39,26 +40,27 @@ def read(data: bytes) -> None:
     attempt(check_puzzle, data)
 
 
-def attempt(check: Callable[[io.BufferedReader], None], data: bytes) -> None:
+def attempt(use: Callable[[bytes], None], data: bytes) -> None:
     try:
-        check(io.BufferedReader(io.BytesIO(data)))
+        use(data)
     except ValueError as error:
-        if not (str(error).startswith(("line ", "the input")) and str(error).isprintable()):
-            raise
+        # It must come from a `raise`, and not from a slip such as int("x").
+        assert traceback.extract_tb(error.__context__.__traceback__)[-1].line.startswith("raise")
+        assert str(error).isprintable()
 
 
-def check_puzzle(stream: io.BufferedReader) -> None:
-    fixed, blocked = read_puzzle(stream, 4)
+def check_puzzle(data: bytes) -> None:
+    fixed, blocked = read_puzzle(io.BytesIO(data), 4)
     assert all(0 <= row < 4 and 0 <= column < 4 for row, column in fixed + blocked)
 
 
-def check_boards(stream: io.BufferedReader) -> None:
-    readings = list(read_boards(stream, skip=lambda line: None))
-    assert readings
-    for reading in readings:
-        assert Board(reading.board).is_solution == (not reading.board.conflicts())
+def check_boards(data: bytes) -> None:
+    boards, checked = list(map(Board, read_boards(io.BytesIO(data)))), check(io.BytesIO(data))
+    assert checked.boards == len(boards) == checked.repeats + len(set(boards))
+    assert checked.invalid == sum(bool(board.conflicts()) for board in boards)
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", UserWarning)
     atheris.Setup(sys.argv, read)
     atheris.Fuzz()

@@ -6,9 +6,10 @@
 The last five bytes of an input choose the file's name and the options.
 """
 
-import io
 import sys
 import tempfile
+import traceback
+import warnings
 from pathlib import Path
 
 import atheris
@@ -17,13 +18,13 @@ import numpy  # noqa: F401
 
 with atheris.instrument_imports(include=["puzzlecore"]):
     from puzzlecore import WordFileError
-    from puzzlecore.alphabet import Words, _files
-    from puzzlecore.alphabet._files.options import Options
-    from puzzlecore.alphabet._lists.collect import Rules
+    from puzzlecore.alphabet import Words
+    from puzzlecore.alphabet._files import word_file  # noqa: F401 - or it would load too late.
 
 SUFFIXES = [".txt", ".csv", ".tsv", ".json", ".jsonl", ".dic", ".js", ".py", ".csv.gz"]
 ENCODINGS = [None] * 9 + ["utf-8", "utf-16", "utf-32-be", "utf-7", "cp1251", "gbk", "iso2022_jp"]
 COLUMNS = [None] * 5 + [1, 2, "word"]
+SEPARATORS = [None] * 12 + ["space", "tab", ",", "\\"]
 SECONDS_TO_HANG = 10
 FOLDER = tempfile.TemporaryDirectory()
 
@@ -35,27 +36,36 @@ def read_one(data: bytes) -> None:
     if path.suffix == ".dic":  # What follows a form feed is its affix file.
         content, _, affixes = content.partition(b"\f")
         path.with_suffix(".aff").write_bytes(affixes)
-    options = Options(ENCODINGS[encoding % len(ENCODINGS)], split=True)
-    if more_flags & 7 != 7:
-        options = options._replace(
-            split=False,
-            column=COLUMNS[column % len(COLUMNS)],
-            header=[None, None, True, False][more_flags >> 3 & 3],
-            weights=bool(flags & 1),
-            weight_column=[None, None, 2, "count"][more_flags >> 6] if flags & 1 else None,
-        )
-    rules = Rules.of("abcçghıilmnost" if flags & 12 == 12 else None, bool(flags & 2))
+    path.write_bytes(content)
+    options = {
+        "encoding": ENCODINGS[encoding % len(ENCODINGS)],
+        "separator": SEPARATORS[flags >> 4],
+        "decimal": [None, None, ".", ","][encoding >> 6],
+        "letters": "abcçghıilmnost" if flags & 12 == 12 else None,
+        "fold_accents": bool(flags & 2),
+        "split": more_flags & 7 == 7,
+    }
+    if not options["split"]:
+        options |= {
+            "column": COLUMNS[column % len(COLUMNS)],
+            "header": [None, None, True, False][more_flags >> 3 & 3],
+            "weights": bool(flags & 1),
+            "weight_column": [None, None, 2, "count"][more_flags >> 6] if flags & 1 else None,
+        }
     try:
-        words = Words._of(_files.read(io.BytesIO(content), path, options, rules))
+        words = Words.read(path, **options)
     except WordFileError as error:
+        # Any ValueError becomes this one, so see that it came from a `raise` and not from a slip.
+        assert traceback.extract_tb(error.__context__.__traceback__)[-1].line.startswith("raise")
         messages = (str(error),)
     else:
         messages = words.notes
-        assert options.weights or words.score(words.letters) == len(words.kept(words.letters))
+        assert flags & 1 or words.score(words.letters) == len(words.kept(words.letters))
         assert len(words._codes_of(words.letters)) == len(words.letters)
     assert all(map(str.isprintable, messages))
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", UserWarning)
     atheris.Setup([*sys.argv, f"-timeout={SECONDS_TO_HANG}"], read_one)
     atheris.Fuzz()

@@ -147,6 +147,26 @@ def test_check_names_the_queens_that_attack_each_other(check):
     ]
 
 
+def test_check_says_when_boards_repeat_or_differ_in_size(check):
+    result = check("1 3 0 2\n" * 92)
+    assert result.returncode == 0
+    assert "91 repeat an earlier board, which leaves 1 distinct" in result.stdout
+    assert "differ in size: 4x4, 5x5" in check("1 3 0 2\n0 2 4 1 3").stdout
+    assert "1 repeats" in check("1 3 0 2\n" * 2, "--json").stderr
+
+
+def test_check_holds_boards_to_fixed_and_blocked_squares(check, tmp_path):
+    (tmp_path / "puzzle").write_text(".Q..\n....\n....\n....")
+    assert check("1 3 0 2", "--fix 0,1 --block 0,2").returncode == 0
+    assert check("1 3 0 2", "--fix 0,2 --block 1,3").stdout.splitlines()[1:] == [
+        "  the square (0, 2) is fixed, but has no queen",
+        "  the square (1, 3) is blocked, but has a queen",
+    ]
+    result = cli("queens", "check", "--json", "--puzzle", tmp_path / "puzzle", stdin="2 0 3 1")
+    assert result.returncode == 1
+    assert json.loads(result.stdout) == {"valid": False, "conflicts": [], "broken": [[0, 1]]}
+
+
 def test_check_notes_columns_that_count_from_one():
     result = cli("queens", "check", stdin="2 4 1 3\n3 1 4 2\n")
     assert (result.returncode, result.stdout) == (0, "valid: all 2 boards are solutions\n")

@@ -45,7 +45,7 @@ class NumberReader:
 
     def __init__(self, sample: Iterable[str], decimal: str | None, separator: str | None) -> None:
         readings = (_readings(cell) for cell in sample if not isinstance(cell, Stored))
-        self._mark = decimal or next((min(marks) for marks in readings if len(marks) == 1), None)
+        self.mark = decimal or next((min(marks) for marks in readings if len(marks) == 1), None)
         self._usual_mark = "," if separator == ";" else "."
         self._doubtful = ""  # The first cell that was read by the usual mark, for want of evidence.
         self.has_whole_numbers = False
@@ -58,17 +58,17 @@ class NumberReader:
         if isinstance(cell, Stored) and _NUMBERS["."].fullmatch(cell):
             return Decimal(cell)
         readings = _readings(cell)
-        if len(set(readings.values())) == 2 and not self._mark:
+        if len(set(readings.values())) == 2 and not self.mark:
             self._doubtful = self._doubtful or cell
-        elif len(readings) == 1 and not self._mark:
-            self._mark = self._usual_mark if self._doubtful else min(readings)
-        if (number := readings.get(self._mark or self._usual_mark)) is None:
+        elif len(readings) == 1 and not self.mark:
+            self.mark = self._usual_mark if self._doubtful else min(readings)
+        if (number := readings.get(self.mark or self._usual_mark)) is None:
             other_mark = "has another decimal mark than the rest; see --decimal"
             raise ValueError(other_mark if readings else "is not a number")
         return number
 
     def finish(self, notes: list[str]) -> None:
-        if self._doubtful and not self._mark:
+        if self._doubtful and not self.mark:
             cell, readings = quoted(self._doubtful), _readings(self._doubtful)
             ways = " or ".join(f"{number} (--decimal {mark})" for mark, number in readings.items())
             if self.has_whole_numbers:

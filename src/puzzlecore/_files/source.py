@@ -45,13 +45,15 @@ class ReadOptions(NamedTuple):
 
 
 class Source:
+    advice_on_long_lines = ""
+
     def __init__(self, content: unpacking.Content, path: Path | None, options: ReadOptions) -> None:
         self.content, self.path, self.options = content, path, options
         self.suffix, self.is_spreadsheet = content.suffix, content.is_spreadsheet
         self.notes: list[str] = []  # Each choice that was made.
         self.doubts: list[str] = []  # Those notes that are warnings too.
         if options.sheet is not None and not self.is_spreadsheet:
-            raise ValueError("--sheet needs a spreadsheet, and this is text")
+            self.notes.append("the file is text, so --sheet has no effect")
 
     def doubt(self, note: str) -> None:
         """Say which of two readings was taken, where they differ in one row."""
@@ -92,10 +94,8 @@ class Source:
             if break_up is not str:
                 piece, unfinished, length = break_up("".join(unfinished) + piece), [], 0
             if length + len(piece.partition("\n")[0].encode(errors="replace")) > limit:
-                advice = "; --split takes a line of words at any length" * (limit < 1 << 20)
-                raise ValueError(
-                    f"line {line:,} is longer than the limit of {limit >> 10:,} KiB{advice}"
-                )
+                problem = f"line {line:,} is longer than the limit of {limit >> 10:,} KiB"
+                raise ValueError(problem + self.advice_on_long_lines)
             block, newline, rest = piece.rpartition("\n")
             if newline:
                 yield "".join([*unfinished, block])

@@ -9,11 +9,16 @@ from puzzlecore.queens._counting.count import count, count_method
 __all__ = [
     "COUNT_METHODS",
     "Board",
+    "Checked",
     "Estimate",
+    "Fault",
     "Solutions",
+    "check",
     "count",
     "count_method",
     "estimate",
+    "read_boards",
+    "read_puzzle",
     "solutions",
     "solve",
     "square_counts",
@@ -22,6 +27,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from puzzlecore.queens._board import Board
+    from puzzlecore.queens._checking import Checked, Fault, check, read_boards, read_puzzle
     from puzzlecore.queens._counting.estimate import estimate
     from puzzlecore.queens._counting.square_counts import square_counts
     from puzzlecore.queens._estimate import Estimate
@@ -31,6 +37,7 @@ else:
     # A small count is over sooner than these modules load, so they wait until they are used.
     _HOMES = {
         "Board": "_board",
+        **dict.fromkeys(["Checked", "Fault", "check", "read_boards", "read_puzzle"], "_checking"),
         "Estimate": "_estimate",
         "estimate": "_counting.estimate",
         "square_counts": "_counting.square_counts",

@@ -1,5 +1,6 @@
 """Check and list boards: the twins of the kernels behind `Board` and `solutions`."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import TypeAlias
 
@@ -17,6 +18,27 @@ def conflicts(board: Board) -> list[tuple[int, int]]:
             seen = [other for other in below if board[other] == column + slope * (other - row)]
             pairs += [(row, other) for other in seen[:1]]
     return sorted(pairs)
+
+
+def listed_solutions(text: str, form: str, from_one: bool) -> list[Board] | None:
+    """The boards on the lines, if each is a solution and has the form, with 0 for each number."""
+    boards = []
+    for line in text.splitlines(keepends=True):
+        board = tuple(int(number) - from_one for number in re.findall("[0-9]+", line))
+        is_on_board = all(0 <= column < len(board) for column in board)
+        if re.sub("[0-9]+", "0", line) != form or not is_on_board or conflicts(board):
+            return None
+        boards.append(board)
+    return boards
+
+
+def fingerprint(board: Board) -> int:
+    """A hash of 64 bits, by which boards that repeat are found."""
+    value = len(board)
+    for column in board:
+        value = (value ^ column) * 0x9E3779B97F4A7C15 % 2**64
+        value ^= value >> 32
+    return value
 
 
 def symmetries(board: Board) -> list[Board]:

@@ -85,6 +85,7 @@ def add_commands(commands: Commands) -> None:
         metavar="FILE",
         help="columns such as 1 3 0 2, JSON, or a grid of Q and . (default: standard input)",
     )
+    add_constraints(parser)
 
 
 def _add_size(parser: Parser, limit: str) -> None:

@@ -1,102 +1,100 @@
-"""`queens check`: read boards, and say which queens attack each other."""
+"""`queens check`: say whether boards are solutions, and if not, why."""
 
 import argparse
-import io
-import itertools
-import operator
+import json
 import sys
-from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from puzzlecore._arguments import counted
-from puzzlecore._cli.common import DONE, NO, note, print_json
+from puzzlecore._cli.common import DONE, NO, note
+from puzzlecore._cli.table_options import input_file, table_options
 
 if TYPE_CHECKING:
-    from puzzlecore.queens._files.board_reading import Reading
+    from puzzlecore.queens import Checked, Fault
 
-_MOST_NAMED = 20  # Conflicts or boards. --json gives them all.
+_MOST_NAMED = 20  # Reasons. --json gives them all.
+_MOST_SIZES = 5
 
 
 def check(args: argparse.Namespace) -> int:
-    report = _report_json if args.json else _report_text
-    return DONE if report(_readings(args)) else NO
+    from puzzlecore import queens
 
-
-def open_input(name: str) -> io.BufferedReader:
-    if name == "-" and sys.stdin is None:
-        raise ValueError("standard input is closed; name a file")
-    return open(0, "rb", closefd=False) if name == "-" else open(name, "rb")
-
-
-def _readings(args: argparse.Namespace) -> Iterator["Reading"]:
-    from puzzlecore.queens._files.board_reading import read_boards
-
+    if args.file == "-" and "-" in args.puzzles:
+        raise ValueError("the boards and the puzzle cannot both come from standard input")
     if args.file == "-" and sys.stdin is not None and sys.stdin.isatty():
         note(args, "type or paste a board, then end the input (Ctrl-D, or Ctrl-Z on Windows)")
-    noted, skipped, first_skipped = False, 0, sys.maxsize
 
-    def skip(line: int) -> None:
-        nonlocal skipped, first_skipped
-        skipped, first_skipped = skipped + 1, min(first_skipped, line)
+    def print_verdict(count: int, fault: "Fault | None") -> None:
+        verdict = {"valid": not fault, "conflicts": fault.board.conflicts() if fault else []}
+        if args.fixed or args.blocked or args.puzzles:
+            verdict["broken"] = fault.broken if fault else []
+        print(f"{json.dumps(verdict)}\n" * count, end="")
 
-    with open_input(args.file) as stream:
-        heading = None
-        for index, reading in enumerate(read_boards(stream, skip)):
-            if index == 0 and all(map(operator.eq, reading.board, itertools.count())):
-                heading = reading.line
-            elif index == 1 and heading:
-                note(
-                    args,
-                    f"note: line {heading} is judged as a board; if it is a header, put # first",
-                )
-            if reading.from_one and not noted:
-                n = len(reading.board)
-                note(args, f"note: read the columns as numbered 1 to {n}; the report counts from 0")
-                noted = True
-            yield reading
-    if skipped:
-        lines = counted(skipped, "line")
-        note(args, f"note: passed over {lines} with no board, starting at line {first_skipped:,}")
+    with ExitStack() as stack:
+        file, *puzzles = map(stack.enter_context, map(input_file, [args.file, *args.puzzles]))
+        checked = queens.check(
+            file,
+            fixed=args.fixed,
+            blocked=args.blocked,
+            puzzles=puzzles,
+            on_verdict=print_verdict if args.json else None,
+            **table_options(args),
+        )
+    for text in (*checked.notes, *(_oddities(checked) if args.json else [])):
+        note(args, f"note: {text}")
+    if not args.json:
+        _print_report(checked)
+    return DONE if checked.valid else NO
 
 
-def _report_json(readings: Iterable["Reading"]) -> bool:
-    all_valid = True
-    for reading in readings:
-        conflicts = reading.board.conflicts()
-        print_json({"valid": not conflicts, "conflicts": conflicts})
-        all_valid &= not conflicts
-    return all_valid
+def _oddities(checked: "Checked") -> list[str]:
+    found = []
+    if checked.repeats:
+        distinct = checked.boards - checked.repeats
+        repeat = "repeats" if checked.repeats == 1 else "repeat"
+        found.append(
+            f"{checked.repeats:,} {repeat} an earlier board, which leaves {distinct:,} distinct"
+        )
+    if checked.sizes[1:]:
+        sizes = ", ".join(f"{n}x{n}" for n in checked.sizes[:_MOST_SIZES])
+        found.append(
+            f"the boards differ in size: {sizes}{', ...' * (len(checked.sizes) > _MOST_SIZES)}"
+        )
+    return found
 
 
-def _report_text(readings: Iterable["Reading"]) -> bool:
-    boards = failures = n = 0
-    named: list[Reading] = []
-    for reading in readings:
-        boards, n = boards + 1, len(reading.board)
-        if not reading.board.is_solution:
-            failures += 1
-            if len(named) < _MOST_NAMED:
-                named.append(reading)
-    if not failures:
-        one = f"a solution of the {n}x{n} board"
-        print("valid:", one if boards == 1 else f"all {boards:,} boards are solutions")
-    elif boards == 1:
-        conflicts = named[0].board.conflicts()
+def _print_report(checked: "Checked") -> None:
+    n, oddities = checked.sizes[0], _oddities(checked)
+    if checked.valid and checked.boards == 1:
+        print(f"valid: a solution of the {n}x{n} board")
+    elif checked.valid and oddities:
+        print(
+            f"valid: each of the {checked.boards:,} boards is a solution, but",
+            ", and ".join(oddities),
+        )
+    elif checked.valid:
+        print(f"valid: all {checked.boards:,} boards are solutions")
+    elif checked.boards == 1:
         print(f"invalid: not a solution of the {n}x{n} board")
-        _print_some([_attack(named[0], *pair) for pair in conflicts[:_MOST_NAMED]], len(conflicts))
+        _print_some(*_reasons(checked.faults[0]))
     else:
-        print(f"invalid: {failures:,} of {boards:,} boards")
-        firsts = [
-            f"line {each.line:,}: {_attack(each, *each.board.conflicts()[0])}" for each in named
-        ]
-        _print_some(firsts, failures)
-    return not failures
+        print("; ".join([f"invalid: {checked.invalid:,} of {checked.boards:,} boards", *oddities]))
+        firsts = [f"line {fault.line:,}: {_reasons(fault)[0][0]}" for fault in checked.faults]
+        _print_some(firsts, checked.invalid)
 
 
-def _attack(reading: "Reading", upper: int, lower: int) -> str:
-    board = reading.board
-    line = "column" if board[upper] == board[lower] else "diagonal"
-    return f"the queens at ({upper}, {board[upper]}) and ({lower}, {board[lower]}) share a {line}"
+def _reasons(fault: "Fault") -> tuple[list[str], int]:
+    """The first few, and how many there are."""
+    board, conflicts, reasons = fault.board, fault.board.conflicts(), []
+    for upper, lower in conflicts[:_MOST_NAMED]:
+        line = "column" if board[upper] == board[lower] else "diagonal"
+        queens = f"({upper}, {board[upper]}) and ({lower}, {board[lower]})"
+        reasons.append(f"the queens at {queens} share a {line}")
+    for row, column in fault.broken:
+        has_queen = board[row : row + 1] == (column,)
+        wrong = "is blocked, but has a queen" if has_queen else "is fixed, but has no queen"
+        reasons.append(f"the square ({row}, {column}) {wrong}")
+    return reasons[:_MOST_NAMED], len(conflicts) + len(fault.broken)
 
 
 def _print_some(lines: list[str], total: int) -> None:

@@ -4,7 +4,7 @@ import argparse
 
 from puzzlecore._arguments import quoted
 from puzzlecore._cli.common import Parser
-from puzzlecore._cli.queens.queens_check import open_input
+from puzzlecore._cli.table_options import add_table_options, input_file, table_options
 
 Square = tuple[int, int]
 
@@ -31,19 +31,17 @@ def add_constraints(parser: Parser) -> None:
         metavar="FILE",
         help="a grid of N rows: Q is a fixed queen, x a blocked square and . an open one",
     )
+    add_table_options(parser.add_argument_group("reading files"))
 
 
 def constraints(args: argparse.Namespace) -> tuple[list[Square], list[Square]]:
     """The fixed and the blocked squares. Call it once: a puzzle may come from standard input."""
     fixed, blocked = list(args.fixed), list(args.blocked)
     for name in args.puzzles:
-        from puzzlecore.queens._files.puzzle_reading import read_puzzle
+        from puzzlecore.queens import read_puzzle
 
-        with open_input(name) as stream:
-            try:
-                queens, crosses = read_puzzle(stream, args.n)
-            except ValueError as error:
-                raise ValueError(f"--puzzle {name}: {error}") from None
+        with input_file(name) as file:
+            queens, crosses = read_puzzle(file, args.n, **table_options(args))
         fixed += queens
         blocked += crosses
     return fixed, blocked

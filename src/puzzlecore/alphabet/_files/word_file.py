@@ -14,7 +14,7 @@ from puzzlecore.alphabet._files.word_table import LINE_LIMIT, Layout, WordTable
 from puzzlecore.alphabet._lists.collect import Batch, Collected, WordFilter, collect
 
 _ANKI_HEADER = re.compile(
-    r"(?im)^# *(separator|html|columns|(?:notetype|deck|tags|guid) column) *:(.+)"
+    r"(?im)^# *(separator|html|(?<=#)columns|(?:notetype|deck|tags|guid) column) *:(.+)"
 )
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 _BREAK = re.compile(r"(?i)</?(?:br|div|p|li)\b[^<>]*+>|\[sound:[^\[\]]*+\]|<style>[^<]*+")
@@ -24,6 +24,7 @@ _TAG = re.compile(r"<[^<>]*+>|(?<=&#\d{9})\d+")  # And digits that overflow `une
 def read(file: File, options: ReadOptions, layout: Layout, wanted: WordFilter) -> Collected:
     """Whatever the file's bytes, the only error is a WordFileError."""
     with opened(file, options, WordFileError) as source:
+        source.advice_on_long_lines = "; --split takes a line of many words at any length"
         batches = _entries(source, layout)
         words = collect(map(plain_lists.split_up, batches) if layout.split else batches, wanted)
     return replace(words, notes=(*words.notes, *source.notes))
@@ -67,7 +68,7 @@ def _spaced(source: Source) -> Iterator[Row]:
 
 def _anki(source: Source, layout: Layout) -> Iterator[Batch] | None:
     """An export by Anki: a table below lines such as `#separator:tab` and `#deck column:2`."""
-    top = re.split(r"(?m)^[^#\n]", source.head, maxsplit=1)[0]
+    top = re.split(r"(?m)^[^#`\n]", source.head, maxsplit=1)[0]
     if not (headers := {key.lower(): value for key, value in _ANKI_HEADER.findall(top)}):
         return None
     named = headers.get("separator", "")
@@ -77,11 +78,15 @@ def _anki(source: Source, layout: Layout) -> Iterator[Batch] | None:
     not_fields = {number.strip() for key, number in headers.items() if key.endswith(" column")}
     has_html = headers.get("html", "").strip().lower() != "false"
 
-    def field(number: int, cell: str) -> str:
-        cell = html.unescape(_TAG.sub("", _BREAK.sub(" ", cell))).strip() if has_html else cell
-        return "" if str(number) in not_fields else cell
+    def fields(row: Row) -> Row:
+        source.check_count(row.line * len(row.cells), "cells")
+        cells = ("" if str(at) in not_fields else cell for at, cell in enumerate(row.cells, 1))
+        return Row(row.line, [_without_html(cell) if has_html else cell for cell in cells])
 
-    records = source.rows(mark, LINE_LIMIT)
-    rows = (Row(line, [field(*each) for each in enumerate(cells, 1)]) for line, cells in records)
+    rows = map(fields, source.rows(mark, LINE_LIMIT))
     names = [name.strip('" ') for name in headers.get("columns", "").split(mark)]
     return WordTable(source, layout, mark, names if any(names) else []).batches(rows)
+
+
+def _without_html(cell: str) -> str:
+    return html.unescape(_TAG.sub("", _BREAK.sub(" ", cell))).strip()

@@ -1,27 +1,33 @@
 """Read boards. A line, or the inside of a pair of brackets, is a row; like rows make a board."""
 
-import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, groupby, islice, pairwise
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice, takewhile, tee
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from puzzlecore._arguments import quoted
-from puzzlecore.queens._board import LARGEST_BOARD, Board, unchecked_board
-from puzzlecore.queens._files.board_text import PLAIN, RULE, fault, records, squares, without_prose
+from puzzlecore._arguments import counted, quoted
+from puzzlecore._files.source import Source
+from puzzlecore.queens._attacks import attacks, listed_solutions
+from puzzlecore.queens._board import LARGEST_BOARD
+from puzzlecore.queens._files import board_text
+from puzzlecore.queens._files.board_text import PLAIN, RULE, fault, squares, without_prose
 
 
 class Reading(NamedTuple):
-    board: Board
+    """One board, or many solutions that stood on a line each."""
+
     line: int
-    from_one: bool  # The text numbered the columns from 1. The board counts from 0 all the same.
+    columns: Sequence[int]  # From 0, board after board.
+    boards: int = 1
+    from_one: bool = False  # Whether the text numbered the columns from 1.
 
 
 class _Row(NamedTuple):
     line: int
-    form: Literal["board", "grid", "bits", "number", "pair", "square", "prose", "end"]
+    form: Literal["board", "grid", "bits", "number", "pair", "square", "prose", "listing", "end"]
     cells: list[str]  # Prose has some only if they name a table's columns, after its index.
+    listing: Any = None
 
 
 _T = TypeVar("_T")
@@ -29,42 +35,72 @@ _END = _Row(0, "end", [])
 _MOST_RUNS = 1000  # Lines such as 1302. In a longer list, that could be one column.
 _PUNCTUATION = str.maketrans("({)}'“”‘’", '[[]]"""""')
 _SEPARATORS = str.maketrans(',;|\t"', "     ")
+_LISTED = re.compile(r'(?:\{"board": )?\[?0(?:,? 0|,0|\t0){3,254}\]?\}?')  # With 0 for each number.
+_FEWEST_LISTED = 100  # Lines. So many solutions in a row can be nothing else, such as a header.
 _REWRITES = {
+    # The number of an item in a list, as in 1. or 1) or (1), but not NumPy's 1. 3. 0. 2.
+    r'^(?:#?\d+(?:[].] +(?!\d+\.)|\t(?=\d+ \d)|[ ,;\t]+(?="?\[))|#\d+ ?:|\[\d+\] +(?=\d))': "",
     r"np\.(?:u?int|float)\d{1,2}\[([0-9.]{1,32})\]": r"\1",
     r"(?:Board|(?:np\.)?array)(?=\[)|dtype=\w{1,8}|array1d(\[)[0-9.]{4,20},": r"\1",
     r"(?i)^(?:row|queens?|[qrx])[ _[]*([0-9]+)\]? *[:=] *([0-9]+);?$": r"\1 \2",  # x[0] = 1
-    r'"((?: ?[Qqx._#□■-]){2,}+) ?"': r"[\1]",  # A row of a grid as a string.
-    r"\b[Ff]alse\b": "0",
-    r"\b[Tt]rue\b": "1",
+    r'"( ?[Qqx._#□■-] ?[Qqx._#□■-][ Qqx._#□■-]*+)"': r"[\1]",  # A row of a grid as a string.
 }
 _INDEX_HEADER = re.compile(r'(?i)"*(?:id|index|no|solution)?"*,')
-_COLUMN_VECTOR = re.compile(r"\[(?: *+\[ *+[0-9.]++ *+\],?){3,}+ *\]")
-_WHOLE_NUMBERS = re.compile("(?: *+[0-9]{1,32}+(?![0-9]))*+ *")
+_COLUMN_VECTOR = re.compile(r"\[(?>(?: *+\[ *+[0-9.]++ *+\],?){3,}) *\]")
 _DECIMAL = re.compile(r"[0-9]{1,32}(?:\.[0-9]{0,32})?(?:[eE]\+?[0-9]{1,3})?")
 _SQUARE = re.compile("Q?([a-zA-Z])([1-9][0-9]?)")
 _FEN = re.compile("((?:(?!0)[Qq0-9]{1,99}+/){2,98}(?!0)[Qq0-9]{1,99})(?: [wb](?: .*)?)?")
 
 
-def read_boards(stream: io.BufferedReader, skip: Callable[[int], None]) -> Iterator[Reading]:
-    """Each board in turn. `skip` gets the lines of prose; anything else is a ValueError."""
-    readings = _boards(_without_asides(_rows(stream), skip))
-    if (first := next(readings, None)) is None:
+def readings(source: Source) -> Iterator[Reading]:
+    """The boards in turn. Prose is passed over, with a note; anything else is a ValueError."""
+    is_noted, index, heading = False, -1, 0
+    for index, reading in enumerate(_boards(_without_asides(_rows(source), source))):
+        n = len(reading.columns) // reading.boards
+        if index == 0 and all(at == column for at, column in enumerate(reading.columns)):
+            heading = reading.line
+        elif index == 1 and heading:
+            source.doubt(f"line {heading} is judged as a board; if it is a header, put # first")
+        if reading.from_one and not is_noted:
+            source.notes.append(f"read the columns as numbered 1 to {n}; the report counts from 0")
+            is_noted = True
+        yield reading
+    if index < 0:
         raise ValueError("the input holds no board")
-    return chain([first], readings)
 
 
-def _rows(stream: io.BufferedReader) -> Iterator[_Row]:
-    since_rule = 0
-    for line, text in records(stream):
-        rest = text if PLAIN.fullmatch(text) else without_prose(_unwrapped(line, text))
-        if RULE.fullmatch(text):  # A frame parts nothing, and nor does a rule under every row.
-            yield from [_END] if since_rule > 1 and not re.search("[+|]", text) else []
-            since_rule = 0
-        elif rest is None:
-            yield _Row(line, "prose", text.split(",")[1:] if _INDEX_HEADER.match(text) else [])
-        elif rest.strip(',;|\t" '):
-            since_rule += 1
-            yield from _bracketed(line, rest) if "[" in rest else _unbracketed(line, rest)
+def _rows(source: Source) -> Iterator[_Row]:
+    records, since_rule = board_text.Records(), 0
+    for first, block in board_text.blocks_of(source):
+        if not records.parts and (listing := _listing(first, block)):
+            yield _Row(first, "listing", [], listing)
+            since_rule += listing.boards
+            continue
+        for line, text in records.of(first, block):
+            rest = text if PLAIN.fullmatch(text) else without_prose(_unwrapped(line, text))
+            if RULE.fullmatch(text):  # A frame parts nothing, and nor does a rule under every row.
+                yield from [_END] if since_rule > 1 and not re.search("[+|]", text) else []
+                since_rule = 0
+            elif rest is None:
+                yield _Row(line, "prose", text.split(",")[1:] if _INDEX_HEADER.match(text) else [])
+            elif rest.strip(',;|\t" '):
+                since_rule += 1
+                yield from _bracketed(line, rest) if "[" in rest else _unbracketed(line, rest)
+    records.finish()
+
+
+def _listing(line: int, block: str) -> Reading | None:
+    """The quick way through a long listing: a block whose lines are alike, and all solutions."""
+    form = re.sub("[0-9]+", "0", first := block[:2000].partition("\n")[0])
+    boards, is_closed = (
+        block.count("\n") + 1,
+        ("[" in form, "{" in form) == ("]" in form, "}" in form),
+    )
+    if boards < _FEWEST_LISTED or not (_LISTED.fullmatch(form) and is_closed):
+        return None
+    from_one = "0" not in re.findall("[0-9]+", first)
+    columns = listed_solutions(f"{block}\n".encode(), f"{form}\n".encode(), from_one)
+    return Reading(line, columns, boards, from_one) if columns else None
 
 
 def _unwrapped(line: int, text: str) -> str:
@@ -76,12 +112,16 @@ def _unwrapped(line: int, text: str) -> str:
             raise fault(line, "this is not valid JSON") from None
         if "null" in text:
             raise fault(line, 'the JSON has no list of columns under the key "board"')
+    if re.search(r"\{ *\}", text):
+        raise fault(line, "{} holds no board")
     if "[|" in text:
         text = text.replace("[|", "[[").replace("|]", "]]").replace("|", "][")
     text = text.translate(_PUNCTUATION)
     for pattern, replacement in _REWRITES.items():
         text = re.sub(pattern, replacement, text)
-    return text
+    if re.search(r"[1-9][][ ,;|\t]+(?i:true|false)", text):  # A flag beside columns is no column.
+        return text
+    return re.sub(r"(?i)\btrue\b", "1", re.sub(r"(?i)\bfalse\b", "0", text))
 
 
 def _boards_of(record: dict[str, object]) -> object:
@@ -102,7 +142,7 @@ def _bracketed(line: int, text: str) -> Iterator[_Row]:
 def _unbracketed(line: int, text: str) -> list[_Row]:
     spaced = text.translate(_SEPARATORS)
     words = _limited(spaced.split(maxsplit=LARGEST_BOARD))
-    if not _WHOLE_NUMBERS.fullmatch(spaced):
+    if re.search("[^0-9 ]", spaced) or max(map(len, words), default=0) > 32:
         # Spreadsheets and NumPy write 3 as 3.0, as 3. or as 3.000e+00.
         others = [w for w in words if not (_DECIMAL.fullmatch(w) and float(w).is_integer())]
         if others and all(map(_SQUARE.fullmatch, words)):  # Ranks count back from the last row.
@@ -128,13 +168,17 @@ def _numbers(line: int, cells: list[str]) -> _Row:
     return _Row(line, "bits" if cells and {"0", "1"}.issuperset(cells) else "board", cells)
 
 
-def _without_asides(rows: Iterable[_Row], skip: Callable[[int], None]) -> Iterator[_Row]:
+def _without_asides(rows: Iterable[_Row], source: Source) -> Iterator[_Row]:
     """Pass over prose, a count on its own line, and the numbers along the edges of a table."""
-    above, indexed_width = _END, None
-    for row, below in pairwise(chain(rows, [_END])):
+    above, indexed_width, skipped, first_skipped = _END, None, 0, 0
+    copies = tee(chain(rows, [_END, _END]), 3)
+    for row, below, third in zip(
+        *(islice(each, at, None) for at, each in enumerate(copies)), strict=False
+    ):
         width, beside = len(row.cells), {above.form, below.form}
-        if row.form == "bits" and below.cells[:1] == ["2"] and below.cells.count("0") > 2:
-            indexed_width = width  # The first of some numbered rows of bits.
+        if width not in (indexed_width, len(above.cells)) and _are_numbered([row, below, third]):
+            indexed_width, note = width, "the first number of each row was read as its index"
+            source.notes += [] if note in source.notes else [note]
         if width == indexed_width and row.form not in ("prose", "grid"):
             yield (above := _numbers(row.line, row.cells[1:]))
             continue
@@ -145,16 +189,40 @@ def _without_asides(rows: Iterable[_Row], skip: Callable[[int], None]) -> Iterat
         is_alone = row.form == "number" and "number" not in beside and beside != {"end"}
         is_count = is_alone and (len(row.cells[0]) < 4 or len(above.cells) > 9)  # Unlike 1302.
         if is_aside := row.form == "prose" or has_index or is_ruler or is_count:
-            skip(row.line)
+            skipped, first_skipped = skipped + 1, first_skipped or row.line
         yield _END if is_aside else row
-        above, indexed_width = above if row is _END else row, width + 1 if has_index else None
+        above = above if row is _END else row
+        indexed_width = width + 1 if has_index else indexed_width if row is _END else None
+    if skipped:
+        lines = counted(skipped, "line")
+        source.notes.append(
+            f"passed over {lines} with no board, starting at line {first_skipped:,}"
+        )
+
+
+def _are_numbered(rows: list[_Row]) -> bool:
+    """Whether the rows' first numbers count up, and the rest make better boards without them."""
+    width = len(rows[0].cells)
+    alike = takewhile(lambda row: row.form in ("board", "bits") and len(row.cells) == width, rows)
+    table = [list(map(int, row.cells)) for row in alike] if 3 < width < 10_000 else []
+    if len(table) < 2 or any(row[0] != at for at, row in enumerate(table, table[0][0])):
+        return False
+
+    def fits(row: list[int]) -> bool:
+        return sum(row) == 1 or (
+            min(row) < 2 and len(set(row)) == len(row) == max(row) - min(row) + 1
+        )
+
+    return sum(fits(row[1:]) - fits(row) for row in table) > 0
 
 
 def _boards(rows: Iterable[_Row]) -> Iterator[Reading]:
     for form, group in groupby(rows, lambda row: row.form):
         start = list(islice(group, _MOST_RUNS + 1 if form == "number" else 2))
         alike, ones = chain(start, group), [row.cells.count("1") for row in start]  # noqa: B031
-        if form == "grid" or (form == "bits" and len(start) > 1 and 1 in ones):
+        if form == "listing":
+            yield from (row.listing for row in alike)
+        elif form == "grid" or (form == "bits" and len(start) > 1 and 1 in ones):
             yield from _grids(alike)
         elif form == "square" or (form == "pair" and len(start) > 1):
             yield from _pairs(alike)
@@ -163,7 +231,16 @@ def _boards(rows: Iterable[_Row]) -> Iterator[Reading]:
         elif len(start) <= _MOST_RUNS and all(len(row.cells[0]) > 3 for row in start):
             yield from _boards(_numbers(row.line, list(row.cells[0])) for row in start)
         else:
-            yield _board(start[0].line, _limited(row.cells[0] for row in alike))
+            yield _column(start[0].line, _limited(int(row.cells[0]) for row in alike))
+
+
+def _column(line: int, numbers: list[int]) -> Reading:
+    """A board with one number on each line, unless the first may be the size of the rest."""
+    n, *rest = numbers
+    fits = n == len(rest) > 3 and sorted(rest) in (list(range(n)), list(range(1, n + 1)))
+    if fits and attacks(numbers, 1) and not attacks(_board(line, rest).columns, 1):
+        raise fault(line, f"{n} may be the size of the board below; if so, put # before it")
+    return _board(line, numbers)
 
 
 def _grids(rows: Iterator[_Row]) -> Iterator[Reading]:
@@ -171,7 +248,7 @@ def _grids(rows: Iterator[_Row]) -> Iterator[Reading]:
         n, columns = len(first.cells), []
         if n == 1 and next(rows, None):
             raise fault(first.line, "this row is one square wide; write a . for each empty square")
-        for line, _, cells in chain([first], islice(rows, n - 1)):
+        for line, _, cells, _ in chain([first], islice(rows, n - 1)):
             if len(cells) != n:
                 raise fault(line, f"this row's width is {len(cells):,}, the first row's {n:,}")
             if len(queens := [at for at, mark in enumerate(cells) if mark in "Q1"]) != 1:
@@ -197,7 +274,7 @@ def _board(line: int, cells: Iterable[str | int], origin: int | None = None) -> 
     origin = int(n in columns and 0 not in columns) if origin is None else origin
     if off := [column for column in columns if not 0 <= column - origin < n]:
         raise fault(line, f"column {quoted(off[0])} is off the {n}x{n} board")
-    return Reading(unchecked_board(column - origin for column in columns), line, origin == 1)
+    return Reading(line, [column - origin for column in columns], 1, origin == 1)
 
 
 def _limited(queens: Iterable[_T]) -> list[_T]:

@@ -1,16 +1,17 @@
 """The lines of a file of boards or of a puzzle, and which of them are prose, rules or squares."""
 
-import io
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from puzzlecore._files.source import Source
 from puzzlecore.queens._board import LARGEST_BOARD
 
-_LONGEST_RECORD = 16 * LARGEST_BOARD  # In characters.
-PLAIN = re.compile(r"[][0-9, \n]*+|[Q. \n]*+")  # What long listings hold. It needs no tidying.
+_LONGEST_RECORD = 16 * LARGEST_BOARD
+PLAIN = re.compile(
+    r"[0-9, ]*+|\[[][0-9, ]*+|[Q. ]*+"
+)  # What long listings hold. It needs no tidying.
 RULE = re.compile(r"(?=.*(?:[-=_~*]{2}|[+|]-[+|]))[-=_~*+|: ]+")
-_CONTROLS = re.compile(r"\x1b\[[0-9;]{0,40}m|[\x1a\ufeff\u200b\ufe0e\ufe0f]")
+_CONTROLS = re.compile(r"\x1b\[[0-9;]{0,40}m|[\x1a\u200b\ufe0e\ufe0f]")
 _LOOK_ALIKES: dict[int, str | int] = {
     **{0xFEE0 + code: chr(code) for code in range(ord("!"), ord("~") + 1)},  # Full-width forms.
     **dict.fromkeys(range(0x2500, 0x2580), "+"),  # Box drawing.
@@ -18,9 +19,9 @@ _LOOK_ALIKES: dict[int, str | int] = {
     ord("…"): "...",
 }
 _CELL_ERROR = r"[A-Z/0]{1,8}[!?]|N/A"  # A spreadsheet's #REF! must not hide the rest of its line.
-_STRING_OR_REMARK = re.compile(rf'("[^"]*")|(?:#(?!{_CELL_ERROR}|[0-9]+ ?:)|^%|//|```).*')
+_STRING_OR_REMARK = re.compile(rf"""("[^"]*"|'[^' ]*')|(?:#(?!{_CELL_ERROR}|\d+ ?:)|^%|//|```).*""")
 
-_LABEL = re.compile(r"(?=.{0,8}\w)[^[]{1,80}[:=]|Out\[\d+\]:|(?:[A-Z][\w ]{2,40}|\d+\. )(?=\[)")
+_LABEL = re.compile(r"(?=.{0,8}\w)[^[]{1,80}[:=]|Out\[\d+\]:|[A-Z][\w ]{2,40}(?=\[)")
 _NAMED_BOARD = re.compile(r"(?i)(?:board|solution|answer|result|queen|q|x)[ #\d]*+[:=] *(\[|\d{4})")
 _WORDS = re.compile(r"(?i)(?![qxo]{2}|q[a-z]\d)[^\W\d_]{2}|\bq1\W+q2|a\W+b\W+c\W|^\d+ ?x ?\d+$")
 # What looks like cells, or like a queen among squares, is read or refused, and never skipped.
@@ -38,31 +39,48 @@ def fault(line: int, cause: str) -> ValueError:
     return ValueError(f"line {line:,}: {cause}")
 
 
-def records(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:
+def blocks_of(source: Source) -> Iterator[tuple[int, str]]:
+    """Runs of whole lines, each with the number of its first. A table's cells get commas."""
+    if source.is_spreadsheet or source.options.separator:
+        for line, cells in source.rows():
+            is_decimal = source.options.decimal == ","
+            yield line, ",".join(cell.replace(",", ".") if is_decimal else cell for cell in cells)
+        return
+    line = 1
+    for block in source.blocks(_LONGEST_RECORD):
+        yield line, block
+        line += block.count("\n") + 1
+
+
+class Records:
     """Each line that says something, joined to the next ones while a bracket is open."""
-    # Boards start with ASCII as JSON does, so wide text gives itself away by the same zero bytes.
-    with io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "replace") as text:
-        parts: list[str] = []
-        first = depth = length = 0
-        for number, line in enumerate(iter(lambda: text.readline(_LONGEST_RECORD + 1), ""), 1):
-            first, length = (first, length + len(line)) if parts else (number, len(line))
-            if length > _LONGEST_RECORD:
-                raise fault(first, f"too long for a board of up to {LARGEST_BOARD:,} queens")
-            if "\0" in line:
-                raise fault(number, "this is not text")
-            if line := (line if PLAIN.fullmatch(line) else _tidied(line)).strip(" \n"):
-                parts.append(line)
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self._first = self._depth = self._length = 0
+
+    def of(self, first: int, block: str) -> Iterable[tuple[int, str]]:
+        for number, line in enumerate(block.split("\n"), first):
+            if not self.parts:
+                self._first, self._depth, self._length = number, 0, 0
+            self._length += len(line) + 1
+            if self._length > _LONGEST_RECORD:
+                raise fault(self._first, f"too long for a board of up to {LARGEST_BOARD:,} queens")
+            if line := (line if PLAIN.fullmatch(line) else _tidied(line)).strip(" "):
+                self.parts.append(line)
                 bare = re.sub('"[^"]*"', "", line) if '"' in line else line
-                depth += sum(map(bare.count, "[({")) - sum(map(bare.count, "])}"))
-                if depth <= 0:
-                    yield first, " ".join(parts)
-                    parts, depth = [], 0
-    if parts:
-        raise fault(first, "a bracket is never closed")
+                self._depth += sum(map(bare.count, "[({")) - sum(map(bare.count, "])}"))
+                if self._depth <= 0:
+                    record, self.parts = " ".join(self.parts), []
+                    yield self._first, record
+
+    def finish(self) -> None:
+        if self.parts:
+            raise fault(self._first, "a bracket is never closed")
 
 
 def _tidied(line: str) -> str:
-    line = _CONTROLS.sub("", line).translate(_LOOK_ALIKES).replace("[Q]", " Q ").strip(" \n")
+    line = _CONTROLS.sub("", line).translate(_LOOK_ALIKES).replace("[Q]", " Q ").strip(" ")
     is_shaded = "#" in line and re.search("Q|^[x.]", squares(line))
     return line if is_shaded else _STRING_OR_REMARK.sub(r"\1", line)
 

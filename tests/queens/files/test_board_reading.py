@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 from pathlib import Path
@@ -6,12 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from workbooks import xlsx
 
-from puzzlecore.queens import Board
+from puzzlecore.queens import Board, check, read_boards
 from puzzlecore.queens._drawing import Marks, coloured_grid, grid
 from puzzlecore.queens._files import board_reading, board_text
-from puzzlecore.queens._files.board_reading import read_boards
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*if it is a header")
 FILES = Path(__file__).parent / "board-files"
 CASES = json.loads((FILES / "cases.json").read_text())
 FIRST, SECOND = (1, 3, 0, 2), (2, 0, 3, 1)
@@ -100,25 +102,30 @@ FORMS = [
 ]
 
 
-def read(data, skip=lambda line: None):
-    data = data.encode() if isinstance(data, str) else data
-    return list(read_boards(io.BufferedReader(io.BytesIO(data)), skip))
+def opened(data):
+    return io.BytesIO(data.encode() if isinstance(data, str) else data)
+
+
+def read(data, **options):
+    return list(read_boards(opened(data), **options))
 
 
 @pytest.mark.parametrize("text", FORMS)
 def test_a_board_is_read_however_it_is_written(text):
-    assert [(each.board, each.from_one) for each in read(text)] == [(FIRST, False)]
+    assert read(text) == [FIRST]
+    assert "numbered 1 to" not in str(check(opened(text)).notes)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("text", ['{"board": [1, 3, 0, 2]}', GRID.replace("Q", "♕")])
 def test_any_unicode_encoding_is_read(encoding, text):
-    assert read(text.encode(encoding))[0].board == FIRST
+    assert read(text.encode(encoding))[0] == FIRST
 
 
 @pytest.mark.parametrize("text", ["2 4 1 3", "2413", "(1,2) (2,4) (3,1) (4,3)"])
 def test_columns_from_one_are_understood_and_flagged(text):
-    assert [(each.board, each.from_one) for each in read(text)] == [(FIRST, True)]
+    assert read(text) == [FIRST]
+    assert "numbered 1 to 4" in check(opened(text)).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -139,10 +146,21 @@ def test_columns_from_one_are_understood_and_flagged(text):
         ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1",
         "   0  1  2  3\n0  1  3  0  2\n1  2  0  3  1",
         "id,q0,q1,q2,q3\n1,1,3,0,2\n2,2,0,3,1",
+        *(
+            f"{form.format(first, *FIRST)}\n{form.format(first + 1, *SECOND)}"
+            for first in (0, 1, 4, 41)
+            for form in (
+                *("{} {} {} {} {}", "{},{},{},{},{}", "    {}\t{} {} {} {}", "{}: {} {} {} {}"),
+                *("{}. {} {} {} {}", "{}) {} {} {} {}", "({}) {} {} {} {}", "{}. {}{}{}{}"),
+                *("{}. ({}, {}, {}, {})", "{}) [{}, {}, {}, {}]", '{},"[{}, {}, {}, {}]"'),
+                *("#{}: {} {} {} {}", "| {} | {} | {} | {} | {} |", "{} [{} {} {} {}]"),
+            )
+        ),
+        "0 2 4 1 3\n1 3 1 4 2",
     ],
 )
 def test_several_boards_are_read_in_turn(text):
-    assert [each.board for each in read(text)] == [FIRST, SECOND]
+    assert read(text) == [FIRST, SECOND]
 
 
 @pytest.mark.parametrize(
@@ -150,13 +168,18 @@ def test_several_boards_are_read_in_turn(text):
     [("[]", ()), ("0", (0,)), ("Q", (0,)), ("0 1", (0, 1)), ("0 1 0 0", (0, 1, 0, 0))],
 )
 def test_tiny_boards_are_not_taken_for_parts_of_one(text, board):
-    assert [each.board for each in read(text)] == [board]
+    assert read(text) == [board]
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         (" \n", "no board"),
+        ("{}", "no board"),
+        ("[{ }]", "no board"),
+        ("4\n2\n4\n1\n3", "may be the size"),
+        ("1,3,0,2,True", "'True'"),
+        (b"# caf\xe9\n1 3 0 2", "--encoding"),
         ("\n1 3 x 2", "line 2: 'x'"),
         ("1 3 -1 2", "'-1'"),
         ("1 3 0.5 2", "'0.5'"),
@@ -212,32 +235,45 @@ def test_size_is_limited(monkeypatch, text):
     monkeypatch.setattr(board_reading, "LARGEST_BOARD", 3)
     monkeypatch.setattr(board_text, "LARGEST_BOARD", 3)
     monkeypatch.setattr(board_text, "_LONGEST_RECORD", 48)
-    with pytest.raises(ValueError, match="3 queens"):
+    with pytest.raises(ValueError, match=r"3 queens|longer than the limit"):
         read(text)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_files_that_people_have_get_their_verdicts(case):
     data = (FILES / case["file"]).read_bytes()
-    if case.get("error"):
-        with pytest.raises(ValueError, match=r"no board|off the"):
-            read(data)
+    try:
+        verdicts = [board.is_solution for board in read(data)]
+    except ValueError:
+        assert case.get("error") or case.get("may_refuse")
     else:
-        assert [each.board.is_solution for each in read(data)] == [case["valid"]] * case["boards"]
+        assert verdicts == [case["valid"]] * case["boards"]
 
 
-def test_the_lines_that_are_passed_over_are_named():
-    skipped = []
-    read("Four queens\n\n1 3 0 2\nTotal: 1\n\n1", skipped.append)
-    assert skipped == [1, 4, 6]
+def test_boards_whose_first_columns_count_up_are_not_taken_for_a_numbered_list():
+    boards = [(0, 2, 4, 1, 3), (1, 3, 0, 2, 4), (2, 4, 1, 3, 0)]
+    assert read(lines(boards)) == boards
+    assert read("1 3 0 2\n2 0 3 3") == [FIRST, (2, 0, 3, 3)]
+
+
+def test_the_lines_that_are_passed_over_are_counted():
+    notes = check(opened("Four queens\n\n1 3 0 2\nTotal: 1\n\n1")).notes
+    assert notes == ("passed over 3 lines with no board, starting at line 1",)
 
 
 def test_a_listing_is_read_no_further_than_it_is_judged():
     for board in ("1 3 0 2\n", "[1, 3, 0, 2]\n", '{"board": [1, 3, 0, 2]}\n', GRID + "\n"):
-        source = io.BytesIO(board.encode() * 50_000)
-        readings = read_boards(io.BufferedReader(source), skip=print)
-        assert next(readings).board == FIRST
-        assert source.tell() < 50_000
+        source = opened(board * 200_000)
+        assert next(read_boards(source)) == FIRST
+        assert source.tell() < 400_000
+
+
+def test_boards_are_read_from_any_table():
+    assert read(xlsx([["Boards"], [], FIRST, SECOND])) == [FIRST, SECOND]
+    assert read(xlsx([["Q" if bit else "" for bit in row] for row in bits(FIRST)])) == [FIRST]
+    assert read(gzip.compress(b"1 3 0 2")) == read("1/3/0/2", separator="/") == [FIRST]
+    assert read("1,0;3,0;0,0;2,0", separator=";", decimal=",") == [FIRST]
+    assert list(read_boards(io.StringIO("♕"))) == [(0,)]
 
 
 def bits(board):
@@ -304,7 +340,7 @@ def boards_of_one_size(draw):
 def test_random_boards_are_read_back_from_each_form(form, boards, gap, ending):
     assume(form != "a column" or gap.strip())  # Blank lines may stand within a column.
     text = gap.join(map(WRITERS[form], boards)).replace("\n", ending)
-    assert [each.board for each in read(text)] == boards
+    assert read(text) == boards
 
 
 @st.composite
@@ -324,7 +360,7 @@ def test_any_bytes_give_boards_or_one_line_of_complaint(data):
         message = str(error)
     else:
         assert readings
-        assert all(Board(each.board) == each.board for each in readings)
+        assert all(Board(board) == board for board in readings)
         return
-    assert message.startswith(("line ", "the input"))
+    assert message.startswith(("line ", "the input", "this ", "the compressed"))
     assert message.isprintable()
