@@ -32,7 +32,7 @@ MAY_IMPORT = {
     "alphabet": {"_files", "_ordering", "_run", "_simd", *BASICS},
     "ranking": {"_ordering", "_files", "_run", "_simd", *BASICS},
     "_files": BASICS,
-    "_run": BASICS,
+    "_run": {"_simd", *BASICS},
     "_simd": set(),
     "reference": set(),
     "_arguments": set(),

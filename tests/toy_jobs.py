@@ -1,5 +1,6 @@
 """Jobs that cost no CPU time, for tests of the loop."""
 
+import os
 import time
 
 from puzzlecore._run.job import Job, Outcome, Summary
@@ -48,13 +49,35 @@ class Naps(Job):
             done += 1
         return Outcome(done, done)
 
+    def result_so_far(self, state):
+        return state.tally
+
     def release(self):
         Naps.releases += 1
 
     @classmethod
-    def summary(cls, parameters, standing):
-        tally = standing.tally
+    def summary(cls, parameters, state):
+        tally = state.tally
         return Summary(order="AB", score=tally, bound=10**6) if tally else Summary()
 
     empty = staticmethod(int)
     combine = staticmethod(lambda first, second: first + second)
+
+
+class Deadly(Naps):
+    """One unit ends its process. Given a file, it makes that instead, and waits to be dropped."""
+
+    def __init__(self, units, deadly, marker=None):
+        super().__init__(units, 0.001)
+        self.deadly, self.marker = deadly, marker
+
+    def work(self, units, turn):
+        if self.deadly in units:
+            if self.marker is None:
+                os._exit(1)
+            from distributed import get_worker
+
+            self.marker.touch()
+            while get_worker().status.name == "running":
+                time.sleep(0.01)
+        return super().work(units, turn)

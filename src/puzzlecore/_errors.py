@@ -15,6 +15,22 @@ class CheckpointError(ValueError):
     __module__ = "puzzlecore"
 
 
+class WrongSumError(CheckpointError, ArithmeticError):
+    """An audit has found a sum that is wrong.
+
+    Attributes
+    ----------
+    result : Audit
+        What had been found right by then.
+    """
+
+    __module__ = "puzzlecore.runs"
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.result = result
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C ended a search, after its workers had stopped.
 

@@ -40,6 +40,7 @@ def test_shards_of_an_alphabet_job_merge_to_the_whole(call, tmp_path, words, com
     command = ["alphabet", command[0], words, *command[1:]]
     merged = json.loads(call("merge", *shards(call, tmp_path, 2, *command), "--json").stdout)
     assert merged.keys() >= {"order", "score", "orders"}
+    assert merged.pop("audited") == 0
     assert merged.items() <= json.loads(call(*command, "--json").stdout).items()
 
 

@@ -6,7 +6,8 @@ import pytest
 from helpers import COUNTS
 
 from puzzlecore import queens, runs
-from puzzlecore._run import checkpoint, record
+from puzzlecore._run import checkpoint
+from puzzlecore._run.checkpoint import record
 from puzzlecore._run.ledger import Piece
 from puzzlecore._run.options import Shard
 
@@ -58,19 +59,39 @@ def test_shards_get_a_table_a_total_and_the_missing(call, shard):
         f"4/6 46.6% 17 minutes 19 minutes 1000 {paths[0]}",
         "total 41.1% 2 hours 2.1 hours 5290",
         "missing 1/6, 2/3",
+        f"note {paths[2]} checked nothing: no other file has a tally of the same units",
     ]
 
 
-def test_runs_that_disagree_are_shown(call, shard):
-    result = call("status", shard(0, 3, 4290), shard(0, 3, 4290, extra=1))
-    assert "two runs of shard 0/3 disagree" in result.stdout
+def test_files_that_disagree_are_named_and_get_no_total(call, shard):
+    paths = [shard(0, 2, 6435), shard(0, 2, 6435, extra=2), shard(1, 2, 6435, extra=2)]
+    problem = f"two runs of shard 0/2 disagree: {paths[0]} against {paths[1]}"
+    result = call("status", *paths)
+    assert result.returncode == 1
+    assert lines(result)[2:] == [
+        f"0/2 100% 107 minutes in doubt 6435 {paths[0]}",
+        f"0/2 100% 107 minutes in doubt 6437 {paths[1]}",
+        f"1/2 100% 107 minutes finished 6437 {paths[2]}",
+        f"problem {problem}",
+    ]
+    result = call("status", *paths, "--json")
+    found = [json.loads(line)["problem"] for line in result.stdout.splitlines()]
+    assert (result.returncode, found) == (1, [problem, problem, None])
+
+
+def test_a_file_shows_its_runs(call, tmp_path):
+    queens.count(9, checkpoint=(path := tmp_path / "run"))
+    (run,) = runs.status(path).runs
+    assert lines(call("status", path))[-1].startswith(f"run {run.began} to {run.ended}, version")
+    assert json.loads(call("status", path, "--json").stdout)["runs"][0]["id"] == run.id
 
 
 def test_each_job_gets_its_own_report_and_no_file_changes(call):
     paths = sorted(FIXTURES.glob("*.ckpt"))
     before = {path: path.stat().st_mtime_ns for path in FIXTURES.iterdir()}
     shown = lines(call("status", *paths))
-    assert sum(line.startswith("job ") for line in shown) == len(paths)
+    jobs = {checkpoint.read(str(path)).job_key() for path in paths}
+    assert sum(line.startswith("job ") for line in shown) == len(jobs) > 10
     assert {"score 45", "bound 57", "left unknown"} <= set(shown)
     assert before == {path: path.stat().st_mtime_ns for path in FIXTURES.iterdir()}
 

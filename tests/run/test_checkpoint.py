@@ -6,16 +6,12 @@ import stat
 from pathlib import Path
 
 import pytest
+from checkpoint_edits import edit
 from helpers import COUNTS
 from toy_jobs import Naps
 
 from puzzlecore import CheckpointError, alphabet, queens, runs
-from puzzlecore._run import RunOptions, checkpoint, record, run
-from puzzlecore._run.ledger import Ledger, Piece
-from puzzlecore._run.options import Shard
-from puzzlecore.queens._counting.choice import plan_count
-from puzzlecore.queens._counting.count_job import CountJob
-from puzzlecore.queens._counting.question import Question
+from puzzlecore._run import RunOptions, checkpoint, run
 
 FIXTURES = Path(__file__).parent / "checkpoints"
 WORDS = (FIXTURES / "words.txt").read_text().split()
@@ -85,20 +81,10 @@ def test_a_checkpoint_is_plain_text_that_names_its_job(path):
     alphabet.anneal(WORDS, restarts=2, steps=5, rng=3, checkpoint=path)
     version, body, checksum = path.read_text().splitlines()
     fields = json.loads(body)
-    assert version == "puzzlecore checkpoint 1"
+    assert version == "puzzlecore checkpoint 2"
     assert (fields["kind"], fields["scheme"]) == ("anneal", "reinsert-1")
     assert (fields["parameters"]["seed"], len(fields["parameters"]["words_sha256"])) == (3, 64)
     assert checksum.startswith("sha256 ")
-
-
-def test_the_millions_of_units_of_28_queens_take_little_room(path):
-    job = CountJob(plan_count(Question(28, [], []), "colours"))
-    ledger = Ledger(
-        job, Shard(), [Piece(0, job.units // 2, 10**17), Piece(job.units - 9, job.units, 5)]
-    )
-    with checkpoint.Checkpoint(str(path), job, Shard()) as file:
-        file.save(ledger, 1.0)
-    assert path.stat().st_size < 500
 
 
 @pytest.mark.parametrize(
@@ -135,6 +121,13 @@ def test_any_damage_is_found(path):
             assert_refused_untouched(path, "damaged|other than a checkpoint")
 
 
+COUNT_8 = {"n": 8, "fixed": [], "blocked": [], "unique": False, "method": "backtrack"}
+BAD_PARAMETERS = [("n", 10**9), ("fixed", [[8, 0]]), ("unique", 0), ("method", "x"), ("other", 1)]
+A_RUN = dict.fromkeys(["id", "began", "ended", "version", "simd", "cpu", "device"], "")
+A_RUN |= {"remote": [], "counted": []}
+BAD_RUNS = [("cpu", "\x1b[2J"), ("id", 1), ("counted", [[0, 99]]), ("counted", [[2, 3], [0, 1]])]
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -148,18 +141,32 @@ def test_any_damage_is_found(path):
         {"seconds": float("nan")},
         {"pieces": [], "complete": True},
         {"parameters": []},
+        {"seconds": 1e300},
+        {"units": None},
+        {"units": -1},
+        {"pieces": [[0, 1, 10**100]], "complete": False},
+        {"pieces": [[0, 2, 5]], "complete": False},
+        {"pieces": [[1, 1, 5]], "complete": False},
+        {"paused": [[0, {}]]},
+        {"parts": 0},
+        {"parts": 10**9},
+        {"interleaved": 1},
+        {"runs": [{}]},
+        {"runs": {}},
+        *({"parameters": {**COUNT_8, name: value}} for name, value in BAD_PARAMETERS),
+        *({"runs": [{**A_RUN, name: value}]} for name, value in BAD_RUNS),
     ],
 )
 def test_senseless_fields_under_a_good_checksum_are_refused(path, change):
     queens.count(8, checkpoint=path)
-    fields = json.loads(path.read_text().splitlines()[1])
-    path.write_bytes(record.sealed(json.dumps(fields | change).encode()))
-    assert_refused_untouched(path, "damaged")
+    runs.status(edit(path, lambda _: {"parameters": COUNT_8, "runs": [A_RUN]}))
+    edit(path, lambda _: change)
+    assert_refused_untouched(path, "damaged|another job")
     assert_refused_untouched(path, "damaged", lambda checkpoint: runs.status(checkpoint))
 
 
 def test_a_file_from_a_newer_release_is_refused(path):
-    path.write_bytes(b"puzzlecore checkpoint 2\nwho knows")
+    path.write_bytes(b"puzzlecore checkpoint 3\nwho knows")
     assert_refused_untouched(path, "newer release")
 
 

@@ -2,21 +2,23 @@
 
 import json
 import os
+import pickle
 import signal
 import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from helpers import COUNTS, assert_refused, cli, wait_until
-from toy_jobs import Naps
+from toy_jobs import Deadly, Listing, Naps
 
 from puzzlecore import alphabet, queens, runs
 from puzzlecore._cli import main
-from puzzlecore._run import RunOptions, cluster, loop, remote, run
+from puzzlecore._run import RunOptions, checkpoint, cluster, loop, remote, run
 
 dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
@@ -31,12 +33,12 @@ def quick_clocks(monkeypatch):
 
 
 @contextmanager
-def local_cluster(workers, **options):
+def local_cluster(workers, processes=False, **options):
     with (
         distributed.LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
-            processes=False,
+            processes=processes,
             protocol="tcp://",
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
@@ -111,6 +113,89 @@ def test_a_worker_may_be_wrong_or_die(client, tmp_path, capsys):
         with dask.config.set({"distributed.comm.timeouts.connect": "2s"}):
             assert run(Naps(200), options).tally == 200
         assert worker.wait() != 0
+
+
+def new_worker(client):
+    async def start():
+        return await distributed.Worker(client.scheduler.address, nthreads=1, host="127.0.0.1")
+
+    return client.sync(start)
+
+
+def drop(client, worker):
+    """To the scheduler, this is a death."""
+    client.sync(client.cluster.scheduler.remove_worker, worker.address, stimulus_id="test")
+    client.sync(worker.close, executor_wait=False)
+
+
+class SlowListing(Listing):
+    def work(self, units, turn):
+        time.sleep(0.01)
+        return super().work(units[:1], turn)
+
+
+@pytest.mark.parametrize("small_parcel", [0, 10**6])
+@pytest.mark.parametrize("event", ["death", "restart"])
+def test_a_run_outlives_its_workers_and_a_restart(monkeypatch, event, small_parcel):
+    def upset(done, total):
+        if done > marks[-1] and len(marks) <= 4:
+            marks.append(done)
+            if event == "death":
+                drop(client, workers[-1])
+            else:
+                client.restart(wait_for_workers=False)
+            workers.append(new_worker(client))
+
+    monkeypatch.setattr(cluster, "SMALL_PARCEL_BYTES", small_parcel)
+    monkeypatch.setattr(cluster, "MOST_DEATHS", 3)
+    monkeypatch.setattr(loop, "POLL_SECONDS", 0.01)
+    with local_cluster(0, scheduler_kwargs={"allowed_failures": 0}) as client:
+        marks, workers = [0], [new_worker(client)]
+        options = RunOptions(executor=client.get_executor(), progress=upset)
+        assert run(SlowListing(50), options).tally == list(range(50))
+        client.sync(workers[-1].close)
+    assert len(workers) == 5
+
+
+def test_a_run_stops_when_one_batch_dies_with_worker_after_worker(monkeypatch, tmp_path):
+    def replace_the_worker(done, total):
+        if (tmp_path / "met").exists():
+            (tmp_path / "met").unlink()
+            drop(client, workers[-1])
+            workers.append(new_worker(client))
+
+    monkeypatch.setattr(cluster, "MOST_DEATHS", 4)
+    monkeypatch.setattr(loop, "POLL_SECONDS", 0.01)
+    with local_cluster(0, scheduler_kwargs={"allowed_failures": 1}) as client:
+        workers = [new_worker(client)]
+        options = RunOptions(executor=client.get_executor(), progress=replace_the_worker)
+        with pytest.raises(ConnectionError, match="4 Dask workers in a row"):
+            run(Deadly(100, 7, tmp_path / "met"), options)
+        client.sync(workers[-1].close)
+
+
+@pytest.mark.slow
+def test_a_batch_that_really_kills_every_worker_ends_the_run_after_a_save(tmp_path):
+    with local_cluster(1, processes=True) as client:
+        options = RunOptions(executor=client.get_executor(), checkpoint=str(tmp_path / "run"))
+        with pytest.raises(ConnectionError, match="12 Dask workers in a row"):
+            run(Deadly(100, 7), options)
+    assert checkpoint.read(str(tmp_path / "run")).pieces
+
+
+def test_no_bytecode_is_sent_to_workers(client, monkeypatch):
+    """It would crash one on another version of Python. Plain pickle refuses what would need it."""
+    sent = []
+    for name in ("submit", "run"):
+
+        def spy(self, *task, send=getattr(distributed.Client, name), **options):  # noqa: B008
+            sent.append(task)
+            return send(self, *task, **options)
+
+        monkeypatch.setattr(distributed.Client, name, spy)
+    with runs.dask_executor(client.scheduler.address) as executor:
+        assert queens.count(9, executor=executor) == COUNTS[9]
+    assert len(pickle.loads(pickle.dumps(sent))) > 1
 
 
 def test_an_adaptive_cluster_grows_from_nothing():

@@ -40,7 +40,7 @@ def saved(path):
 
 def survive_kills(folder, call):
     """The results of as many runs as it takes to be killed so often, once within a save."""
-    import puzzlecore._run.lock  # noqa: F401  # Once, and not in each child.
+    import puzzlecore._run.checkpoint.lock  # noqa: F401  # Once, and not in each child.
 
     rng, results, kills, in_a_save = random.Random(0), [], 0, 0
     while kills < KILLS or not in_a_save:

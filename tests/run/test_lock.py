@@ -10,7 +10,8 @@ from helpers import wait_until
 from toy_jobs import Naps
 
 from puzzlecore import CheckpointError, queens, runs
-from puzzlecore._run import RunOptions, lock, run
+from puzzlecore._run import RunOptions, run
+from puzzlecore._run.checkpoint import lock
 
 fcntl = pytest.importorskip("fcntl")
 

@@ -17,22 +17,41 @@ from puzzlecore._run.cpus import usable_cpus
 from puzzlecore._run.job import Outcome
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
+from puzzlecore._run.parts import PartLayout
 
 
-@given(st.integers(0, 60), st.integers(1, 4), st.none() | st.integers(0, 60), st.randoms())
-def test_each_unit_counts_once_however_batches_come_back(units, parts, enough, rng):
-    job, shard = Listing(units, enough), Shard(rng.randrange(parts), parts)
-    ledger, in_flight = Ledger(job, shard), []
+def shuffled_run(job, layout, rng):
+    """The ledger of a run whose batches come back late, short or never."""
+    ledger, in_flight = Ledger(job, layout), []
     while not ledger.complete:
         while len(in_flight) < 4 and (batch := ledger.hand_out(rng.randint(1, 9))):
             in_flight.append(batch)
         batch = in_flight.pop(rng.randrange(len(in_flight)))
-        reached = batch.start + rng.randint(0, len(batch)) + (rng.random() < 0.5)
-        part = range(shard.unit(batch.start), shard.unit(min(reached, batch.stop)), parts)
-        ledger.record(batch, job.work(part, None) if part else Outcome(0, []))
+        reached = batch[: rng.randint(0, len(batch)) + (rng.random() < 0.5)]
+        units = [layout.units(cut.start, cut.stop) for cut in layout.split(reached)]
+        ledger.record(batch, [job.work(some, None) for some in units])
         if rng.random() < 0.1:  # A crash.
-            ledger, in_flight = Ledger(job, shard, ledger.pieces), []
-    assert ledger.standing(0).tally == job.work(range(shard.part, units, parts), None).tally
+            ledger, in_flight = Ledger(job, layout, ledger.pieces), []
+    return ledger
+
+
+@given(st.integers(0, 60), st.integers(1, 4), st.none() | st.integers(0, 60), st.randoms())
+def test_each_unit_counts_once_however_batches_come_back(units, step, enough, rng):
+    job, shard = Listing(units, enough), Shard(rng.randrange(step), step)
+    ledger = shuffled_run(job, PartLayout(shard, units), rng)
+    assert ledger.state(0).tally == job.work(range(shard.first, units, step), None).tally
+
+
+@given(st.integers(0, 90), st.integers(1, 8), st.integers(2, 12), st.booleans(), st.randoms())
+def test_a_finished_shard_has_one_sum_for_each_part(units, step, parts, interleaved, rng):
+    shard = Shard(rng.randrange(step), step)
+    ledger = shuffled_run(Listing(units), PartLayout(shard, units, parts, interleaved), rng)
+    own = range(shard.first, units, step)
+    by_part = [[unit for unit in own if unit % parts == part] for part in range(parts)]
+    assert ledger.state(0).tally == list(own)
+    assert len(ledger.pieces) == sum(map(bool, by_part))
+    if interleaved:
+        assert sorted(piece.tally for piece in ledger.pieces) == sorted(filter(None, by_part))
 
 
 @pytest.mark.parametrize("workers", [1, 5])

@@ -1,14 +1,15 @@
 """Checkpoints of every format and scheme still open."""
 
-import json
 import shutil
 from pathlib import Path
 
 import pytest
+from checkpoint_edits import edit
 from helpers import COUNTS, UNIQUE_COUNTS
 
 from puzzlecore import CheckpointError, alphabet, queens, runs
-from puzzlecore._run import checkpoint, record
+from puzzlecore._run import checkpoint
+from puzzlecore.runs._kinds import KINDS, job_class
 
 FIXTURES = Path(__file__).parent / "checkpoints"
 WORDS = (FIXTURES / "words.txt").read_text().split()
@@ -41,6 +42,8 @@ RELEASED = {
         None,
     ),
     "1-count-turned": (lambda **run: queens.count(17, symmetry="half-turn", **run), 8152),
+    "2-count-even": (lambda **run: queens.count(14, **run), COUNTS[14]),
+    "2-count-begun-in-1": (lambda **run: queens.count(15, **run), COUNTS[15]),
     "1-anneal": (anneal_fixture, None),
     "1-anneal-classic": (classic_fixture, None),
     "1-anneal-memetic": (memetic_fixture, None),
@@ -62,16 +65,24 @@ def test_half_done_checkpoints_of_every_release_resume(tmp_path, name):
     assert runs.merge([path]) == result
 
 
-@pytest.mark.parametrize(("name", "n"), [("1-squares-colours", 13), ("1-squares-backtrack", 13)])
-def test_half_done_counts_of_squares_resume(tmp_path, name, n):
+@pytest.mark.parametrize("name", ["1-squares-colours", "1-squares-backtrack", "2-squares-colours"])
+def test_half_done_counts_of_squares_resume(tmp_path, name):
     path = shutil.copy(FIXTURES / f"{name}.ckpt", tmp_path)
     assert 0 < runs.status(path).done < runs.status(path).units
-    assert (queens.square_counts(n, checkpoint=path) == queens.square_counts(n)).all()
+    assert (queens.square_counts(13, checkpoint=path) == queens.square_counts(13)).all()
+
+
+def test_the_parts_of_a_released_shard_and_manifest_are_the_same_units(tmp_path):
+    path = shutil.copy(FIXTURES / "2-count-shard.ckpt", tmp_path)
+    assert runs.audit([path]).share == 1
+    assert queens.count(13, method="join", shard=(5, 14), checkpoint=path).complete
+    assert len(runs.status(path).runs) == 2
+    assert runs.audit([path, FIXTURES / "1-manifest.json"]).share == 1
 
 
 def test_every_scheme_has_a_fixture():
     stored = {runs.status(path).scheme for path in FIXTURES.glob("*.ckpt")}
-    assert stored == {scheme for kind in runs._KINDS for scheme in kind.schemes}
+    assert stored == {scheme for kind in KINDS for scheme in job_class(kind).schemes}
 
 
 def test_status_reads_the_figures_of_the_first_release():
@@ -87,8 +98,10 @@ def test_status_reads_the_figures_of_the_first_release():
 
 @pytest.mark.parametrize("name", ["1-anneal", "1-prove"])
 def test_a_senseless_paused_unit_is_refused(tmp_path, name):
-    fields = json.loads((FIXTURES / f"{name}.ckpt").read_text().splitlines()[1])
-    fields["paused"][0][1] |= {"order": "00", "path": "ff"}
-    (tmp_path / name).write_bytes(record.sealed(json.dumps(fields).encode()))
+    path = Path(shutil.copy(FIXTURES / f"{name}.ckpt", tmp_path / name))
+    senseless = {"order": "00", "path": "ff"}
+    edit(
+        path, lambda fields: {"paused": [[at, state | senseless] for at, state in fields["paused"]]}
+    )
     with pytest.raises(CheckpointError, match="damaged"):
         RELEASED[name][0](checkpoint=tmp_path / name)

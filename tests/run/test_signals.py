@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from toy_jobs import Naps
 
-from puzzlecore._run import RunOptions, RunStopped, checkpoint, run, run_interruptibly
+from puzzlecore import Interrupted
+from puzzlecore._run import RunOptions, checkpoint, run
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -38,10 +39,10 @@ def test_more_ctrl_c_does_not_cut_the_last_save_short(tmp_path, monkeypatch):
 
     monkeypatch.setattr(checkpoint, "write_whole", slow_and_pestered)
     options = RunOptions(checkpoint=str(path), progress=send_once_begun(signal.SIGINT))
-    with pytest.raises(RunStopped) as caught:
-        run_interruptibly(Naps(10**6), options)
+    with pytest.raises(Interrupted) as caught:
+        run(Naps(10**6), options)
     assert caught.value.saved
-    assert checkpoint.read(str(path)).standing(Naps).tally == caught.value.standing.tally > 0
+    assert checkpoint.read(str(path)).state(Naps).tally == caught.value.result > 0
     assert list(tmp_path.iterdir()) == [path]
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 

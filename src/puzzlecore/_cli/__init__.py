@@ -31,7 +31,7 @@ _GROUPS = {
         ["alphabet.alphabet_anneal", "alphabet.alphabet_prove", "alphabet.alphabet_words"],
     ),
 }
-_TOP_LEVEL = ["runs.runs_status", "runs.runs_merge", "bench", "info"]
+_TOP_LEVEL = ["runs.runs_status", "runs.runs_merge", "runs.runs_audit", "bench", "info"]
 
 
 def build_parser(first_word: str = "") -> Parser:

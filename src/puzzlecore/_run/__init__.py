@@ -5,26 +5,13 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, cast, overload
 
-from puzzlecore._errors import Interrupted
-from puzzlecore._run.job import Job, RunState, RunStopped, Turn
+from puzzlecore._run.job import Job, RunState, Turn
 from puzzlecore._run.options import RunOptions, SetUp
 
 if TYPE_CHECKING:
-    from puzzlecore._run.record import Record
     from puzzlecore._run.status import Status
 
-__all__ = [
-    "RunOptions",
-    "RunStopped",
-    "long_job",
-    "run",
-    "run_interruptibly",
-    "run_shard",
-    "run_to_result",
-    "stored_parameters",
-    "stored_scheme",
-]
-
+__all__ = ["RunOptions", "long_job", "run", "run_to_result", "stored_parameters"]
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result", covariant=True)
@@ -45,46 +32,23 @@ def long_job(call: Callable[Arguments, Result]) -> LongJob[Arguments, Result]:
 
 
 def run_to_result(job: Job, options: RunOptions, set_up: SetUp | None = None) -> Any:
-    """The end of every public call: the job's result, or a shard's status, or `Interrupted`.
-
-    `set_up` is slow work that must come first. It is called once the checkpoint has proved usable,
-    unless the job is complete already, and it counts toward the time limit.
-    """
-    try:
-        state = run_interruptibly(job, options, set_up)
-    except RunStopped as stop:
-        state, saved = stop.standing, stop.saved
-    else:
-        if not options.is_shard:
-            return job.result(state)
-        from puzzlecore._run.status import status_of
-
-        return status_of(type(job), job.scheme, job.parameters(), job.units, options.shard, state)
-    # Raised outside the handler, so that the private class is not even its context.
-    raise Interrupted(saved, None if options.is_shard else job.result_so_far(state))
+    """The end of every public call: as `run`, but it gives the job's result or a shard's status."""
+    state = run(job, options, set_up)
+    return _shard_status(job, options) if options.is_shard else job.result(state)
 
 
 def run(job: Job, options: RunOptions, set_up: SetUp | None = None) -> RunState:
-    """Work on the job until it is complete or time is up.
+    """Work on the job until it is complete or time is up. Ctrl-C raises `Interrupted`.
 
     `set_up` is slow work that must come first. It is called once the checkpoint has proved usable,
     unless the job is complete already, and it counts toward the time limit.
     """
-    try:
-        return run_interruptibly(job, options, set_up)
-    except RunStopped:
-        pass  # Raised anew below, so that the private class is not even its context.
-    raise KeyboardInterrupt
-
-
-def run_interruptibly(job: Job, options: RunOptions, set_up: SetUp | None = None) -> RunState:
-    """As `run`, for a caller who catches `RunStopped` to use what was done before Ctrl-C."""
     if job.quick and _runs_plainly(options):
         return _run_here(job, set_up)
     # Imported here, since threads and checkpoints take longer to import than small jobs to run.
-    from puzzlecore._run.loop import run_job
+    from puzzlecore._run.loop import run_in_batches
 
-    return run_job(job, options, set_up)
+    return run_in_batches(job, options, set_up)
 
 
 def _runs_plainly(options: RunOptions) -> bool:
@@ -102,29 +66,20 @@ def _run_here(job: Job, set_up: SetUp | None) -> RunState:
     return RunState(tally, True, done, {}, time.monotonic() - started, done)
 
 
-def run_shard(job: Job, options: RunOptions, set_up: SetUp | None = None) -> "Status":
-    """As `run`, for a public call that was given `shard`."""
+def _shard_status(job: Job, options: RunOptions) -> "Status":
+    from puzzlecore._run.checkpoint import read
     from puzzlecore._run.status import status_of
 
-    standing = run(job, options, set_up)
-    return status_of(type(job), job.scheme, job.parameters(), job.units, options.shard, standing)
+    assert options.checkpoint is not None
+    record = read(options.checkpoint)
+    return status_of(record, type(job), record.state(type(job)))
 
 
 def stored_parameters(options: RunOptions) -> dict[str, Any]:
     """The parameters in the run's checkpoint, if it has one already."""
-    record = _stored(options)
-    return record.parameters if record else {}
-
-
-def stored_scheme(options: RunOptions) -> str | None:
-    """The scheme of the run's checkpoint, if it has one already."""
-    record = _stored(options)
-    return record.scheme if record else None
-
-
-def _stored(options: RunOptions) -> "Record | None":
     if options.checkpoint is None:
-        return None
+        return {}
     from puzzlecore._run.checkpoint import read_if_present
 
-    return read_if_present(options.checkpoint)
+    record = read_if_present(options.checkpoint)
+    return record.parameters if record else {}

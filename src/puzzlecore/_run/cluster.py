@@ -1,8 +1,8 @@
 """Workers of a Dask cluster. Only spare threads ask the scheduler, since it may never answer."""
 
-import logging
 import threading
 import time
+import uuid
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
@@ -13,11 +13,11 @@ from typing import Any
 
 import puzzlecore
 from puzzlecore._arguments import counted
-from puzzlecore._run.job import Job, Outcome, Turn
+from puzzlecore._run.job import Job
 from puzzlecore._run.options import RunOptions
 from puzzlecore._run.progress import duration
 from puzzlecore._run.remote import PoolWorkers, WorkerError, explained
-from puzzlecore._run.workers import Reply
+from puzzlecore._run.workers import Batch, Reply
 
 CONNECT_SECONDS = 5
 CLOSE_SECONDS = 1
@@ -29,22 +29,46 @@ SHORTEST_TURN_SECONDS = 0.2
 WORKERS_NAMED = 3
 # A fetch that begins just as a worker dies is retried for Dask's connect timeout, 30 s by default.
 RETRY_SECONDS = 40.0
+MOST_DEATHS = 12  # Of workers that had the earliest open batch. Then it is taken to kill them.
+TURN_SHRINKAGE = 4  # After a lost batch, so that the next ones fit in a worker's life.
+TURN_GROWTH = 1.05  # After each batch that comes back.
+SMALL_PARCEL_BYTES = (
+    16_384  # Such a job goes with each batch, which then waits for no other worker.
+)
+
+# Workers are sent source text. A function would travel as bytecode, which suits only one version of
+# Python, or by name, and a worker that cannot import a task's function never says so.
+_EVALUATION = "exec(source, globals()) or answer"
+_VERSION_SOURCE = """
+try:
+    from puzzlecore import __version__ as answer
+except ImportError:
+    answer = None
+"""
+_BATCH_SOURCE = """
+try:
+    from puzzlecore._run.remote import work_remotely
+    answer = work_remotely(*arguments)
+except ImportError as error:
+    from distributed import get_worker
+    raise ImportError(
+        f"the Dask worker at {get_worker().address} has no puzzlecore that works ({error}); "
+        "install the same version everywhere"
+    ) from None
+"""
 
 
 @contextmanager
-def dask_executor(address: str) -> Iterator[Executor]:
-    """For the command line."""
+def connected(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
-        raise ImportError("--dask needs the extra 'dask': pip install '.[dask]'") from None
+        raise ImportError("Dask needs the extra 'dask': pip install '.[dask]'") from None
 
     class BriefClient(Client):  # type: ignore[misc]
         def __del__(self) -> None:
             """One that failed would close at exit, with a long wait and a traceback."""
 
-    # Whatever goes wrong reaches the user as one message of ours, not as Dask's tracebacks.
-    logging.disable()
     try:
         connect = partial(BriefClient, address, timeout=CONNECT_SECONDS, set_as_default=False)
         client = _within(3 * CONNECT_SECONDS, connect)
@@ -83,16 +107,9 @@ def _within(seconds: float, call: Callable[[], Any]) -> Any:
 
 def _check_versions(client: Any) -> None:
     """Refuse a wrong worker at once. One that is late or silent is found by its first batch."""
-
-    def installed_version() -> str | None:
-        # A nested function travels by value, so it also runs where the package is missing.
-        try:
-            return str(__import__("puzzlecore").__version__)
-        except ImportError:
-            return None
-
     try:
-        versions = _within(CONNECT_SECONDS, lambda: client.run(installed_version))
+        ask = partial(client.run, eval, _EVALUATION, {"source": _VERSION_SOURCE})
+        versions = _within(CONNECT_SECONDS, ask)
     except Exception:
         return
     if not versions:
@@ -106,24 +123,6 @@ def _check_versions(client: Any) -> None:
             )
 
 
-def _task() -> Callable[..., Any]:
-    """A function that travels by value. A worker that cannot unpickle a task never says so."""
-
-    def puzzlecore_batch(*arguments: Any) -> Any:
-        try:
-            from puzzlecore._run.remote import work_remotely
-        except ImportError as error:
-            from distributed import get_worker
-
-            raise ImportError(
-                f"the Dask worker at {get_worker().address} has no puzzlecore that works "
-                f"({error}); install the same version everywhere"
-            ) from None
-        return work_remotely(*arguments)
-
-    return puzzlecore_batch
-
-
 class DaskWorkers(PoolWorkers):
     """Dask copies a task's result to each worker that needs it, and remakes it if all die."""
 
@@ -132,8 +131,10 @@ class DaskWorkers(PoolWorkers):
         self._client = getattr(options.executor, "_client")  # noqa: B009
         self._placement = getattr(options.executor, "_kwargs")  # noqa: B009
         self._check_connection()
-        self._task = _task()
-        self._shared_parcel = self._client.submit(bytes, self._parcel, pure=False)
+        self._shared_parcel: Any = None
+        self._longest_turn = self.turn_seconds
+        self._positions: dict[Future[Reply], int] = {}  # Of the batches in flight.
+        self._deaths = (0, 0)  # A position, and how many workers died while it was the earliest.
         self._threads: dict[str, int] = {}
         self._paused: list[str] = []
         self._departures: dict[str, float] = {}
@@ -147,7 +148,8 @@ class DaskWorkers(PoolWorkers):
             with suppress(Exception):  # It shows as a scheduler that does not answer.
                 self._note_workers(client.nthreads())
                 paused = []
-                if time.monotonic() - self._received > self.turn_seconds:  # It is a long answer.
+                # The answer describes every worker, so ask only when batches are late.
+                if time.monotonic() - self._received > self._longest_turn:
                     workers = client.sync(client.scheduler.identity)["workers"]
                     paused = [name for name in workers if workers[name]["status"] == "paused"]
                 self._paused, self._answered = paused, time.monotonic()
@@ -176,24 +178,60 @@ class DaskWorkers(PoolWorkers):
         share = time_left / max(1, self.slots() / self._thread_count())
         return super().next_turn(min(time_left, max(share, SHORTEST_TURN_SECONDS)))
 
-    def submit(self, units: range, turn: Turn) -> Future[Reply]:
-        arguments = self._arguments(self._shared_parcel, units, turn)
-        # Early units go first, so that one which has paused does not queue behind new ones.
-        options = {**self._placement, "priority": -float(units.start)}
+    def submit(self, batch: Batch) -> Future[Reply]:
         future: Future[Reply] = Future()
+        self._positions[future] = batch.position
+        # Early units go first, so that one which has paused does not queue behind new ones.
+        options = {**self._placement, "priority": -float(batch.position)}
+        options["key"] = f"puzzlecore_batch-{uuid.uuid4().hex}"
         try:
-            task = self._client.submit(self._task, *arguments, **options)
+            names = {"source": _BATCH_SOURCE, "arguments": self._arguments(self._job_copy(), batch)}
+            task = self._client.submit(eval, _EVALUATION, names, **options)
             self._client.loop.add_callback(_relay, task, future)
+        except CancelledError:  # The cluster is restarting.
+            future.cancel()
         except Exception:
             self._check_connection()
             raise
-        future.add_done_callback(lambda _: _release(task))
+        else:
+            future.add_done_callback(lambda _: _release(task))
         return future
 
-    def receive(self, future: Future[Reply]) -> tuple[Outcome, float]:
-        self._received = time.monotonic()
+    def _job_copy(self) -> Any:
+        """The job, or a task that holds it. A restart, or many deaths, end that task too."""
+        if len(self._parcel) <= SMALL_PARCEL_BYTES:
+            return self._parcel
+        if self._shared_parcel is None or self._shared_parcel.status in ("error", "cancelled"):
+            self._shared_parcel = self._client.submit(bytes, self._parcel, pure=False)
+        return self._shared_parcel
+
+    def receive(self, future: Future[Reply]) -> Reply:
+        """A batch that is lost gives no outcome, and so is handed out again."""
+        from distributed import KilledWorker
+
         self._check_connection()
+        position = self._positions.pop(future)
+        if future.cancelled():
+            return Reply([])
+        if isinstance(error := future.exception(), KilledWorker):
+            self.turn_seconds = max(SHORTEST_TURN_SECONDS, self.turn_seconds / TURN_SHRINKAGE)
+            self._count_deaths(position, error.allowed_failures + 1)
+            return Reply([])
+        self._received = time.monotonic()
+        self.turn_seconds = min(self._longest_turn, self.turn_seconds * TURN_GROWTH)
         return super().receive(future)
+
+    def _count_deaths(self, position: int, deaths: int) -> None:
+        """Dask blames each batch that a worker held, but only the earliest has surely run."""
+        if position > min(self._positions.values(), default=position):
+            return
+        deaths += self._deaths[1] if self._deaths[0] == position else 0
+        self._deaths = position, deaths
+        if deaths >= MOST_DEATHS:
+            raise WorkerError(
+                f"{deaths} Dask workers in a row have died on the same batch; their logs tell why, "
+                "such as too little memory, or a life too short for one unit"
+            )
 
     def holdup(self) -> str:
         silence = time.monotonic() - self._answered
@@ -210,7 +248,8 @@ class DaskWorkers(PoolWorkers):
 
     def close(self) -> None:
         self._closed.set()
-        _release(self._shared_parcel)
+        if self._shared_parcel is not None:
+            _release(self._shared_parcel)
 
 
 async def _relay(task: Any, future: Future[Reply]) -> None:

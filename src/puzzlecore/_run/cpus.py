@@ -9,6 +9,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 
+from puzzlecore._arguments import printable
+
 WORKERS_SHARE = 0.9  # Of the memory. The rest is for the job's tables, and for Python.
 # A thread takes address space for its stack, and glibc reserves this much more for its heap.
 THREAD_HEAP_BYTES = 64 << 20
@@ -111,6 +113,13 @@ def _text(path: Path) -> str:
         return path.read_text(errors="replace")
     except OSError:
         return ""
+
+
+def machine() -> tuple[str, str]:
+    """The instruction set in use, and the CPU's model."""
+    from puzzlecore import _simd
+
+    return _simd.IN_USE, printable(cpu_name())[:100]
 
 
 @cache

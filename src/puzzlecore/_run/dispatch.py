@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from puzzlecore._run.job import Turn
 from puzzlecore._run.ledger import Ledger
-from puzzlecore._run.options import Shard
-from puzzlecore._run.workers import Reply, Workers
+from puzzlecore._run.workers import Batch, Reply, Workers
 
 if TYPE_CHECKING:
     from puzzlecore._run.checkpoint import Checkpoint
@@ -23,7 +22,6 @@ class Dispatcher:
     def __init__(
         self,
         ledger: Ledger,
-        shard: Shard,
         workers: Workers,
         checkpoint: "Checkpoint | None",
         stop: bytearray,
@@ -32,7 +30,6 @@ class Dispatcher:
     ) -> None:
         """`origin` is when the job would have begun, had it run without a break."""
         self._ledger = ledger
-        self._shard = shard
         self._workers = workers
         self._checkpoint = checkpoint
         self._stop = stop
@@ -41,6 +38,7 @@ class Dispatcher:
         self._batch_size = 1
         self._in_flight: dict[Future[Reply], range] = {}
         self._returned: SimpleQueue[Future[Reply]] = SimpleQueue()
+        self._remote: set[tuple[str, str]] = set()  # The kinds of machine that have replied.
         self.failure: BaseException | None = None  # The first.
         self.last_return = time.monotonic()
         self.longest_batch = 0.0
@@ -66,7 +64,7 @@ class Dispatcher:
             between_batches()
 
     def _hand_out(self) -> None:
-        ledger, shard, slots = self._ledger, self._shard, self._workers.slots()
+        ledger, layout, slots = self._ledger, self._ledger.layout, self._workers.slots()
         size = self._batch_size
         if ledger.size is not None:
             # Batches shrink toward the end, so that all workers finish together.
@@ -74,10 +72,10 @@ class Dispatcher:
         while len(self._in_flight) < slots and (time_left := self._time_left()) > 0:
             if not (batch := ledger.hand_out(size)):
                 return
-            units = range(shard.unit(batch.start), shard.unit(batch.stop), shard.parts)
+            units = [layout.units(cut.start, cut.stop) for cut in layout.split(batch)]
             seconds = self._workers.next_turn(time_left)
             turn = Turn(self._stop, seconds, ledger.so_far, ledger.paused.get(batch.start))
-            future = self._workers.submit(units, turn)
+            future = self._workers.submit(Batch(batch.start, units, turn))
             self._in_flight[future] = batch
             future.add_done_callback(self._returned.put)
 
@@ -87,13 +85,17 @@ class Dispatcher:
         except Empty:
             return
         batch = self._in_flight.pop(future)
-        outcome, seconds = self._workers.receive(future)
-        self._ledger.record(batch, outcome)
-        self.last_return, self.longest_batch = time.monotonic(), max(self.longest_batch, seconds)
-        if outcome.done:
+        reply = self._workers.receive(future)
+        self._ledger.record(batch, reply.outcomes)
+        if reply.machine:
+            self._remote.add(reply.machine)
+        if reply.outcomes:
+            self.last_return = time.monotonic()
+            self.longest_batch = max(self.longest_batch, reply.seconds)
+        if done := sum(outcome.done for outcome in reply.outcomes):
             # Aim at half a turn, so that few batches run out of time.
-            fitting = outcome.done * self._workers.turn_seconds / 2 / max(seconds, 1e-9)
-            self._batch_size = max(1, int(min(fitting, BATCH_GROWTH * outcome.done)))
+            fitting = done * self._workers.turn_seconds / 2 / max(reply.seconds, 1e-9)
+            self._batch_size = max(1, int(min(fitting, BATCH_GROWTH * done)))
 
     def _wind_down(self) -> None:
         self._stop[0] = 1
@@ -103,7 +105,7 @@ class Dispatcher:
 
     def _save(self) -> None:
         if self._checkpoint:
-            self._checkpoint.save(self._ledger, time.monotonic() - self._origin)
+            self._checkpoint.save(self._ledger, time.monotonic() - self._origin, self._remote)
 
     def _cancel(self) -> None:
         for future in self._in_flight:

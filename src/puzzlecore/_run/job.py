@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 # Tallies and paused states go into checkpoints, so they hold only what JSON gives back unchanged:
 # None, bool, int, float, str, lists, and dicts with string keys. Nobody changes one in place.
@@ -31,7 +31,7 @@ class RunState(NamedTuple):
 
     tally: Json  # Of all finished units.
     complete: bool  # Nothing is left to do, in this shard if it is one.
-    first_open: int  # Every unit before this one is finished.
+    first_open: int  # Every unit before this one is finished, in a job that has one part.
     paused: dict[int, Json]  # By unit.
     seconds: float  # Wall time, with that of the runs that it resumed.
     done: int = 0  # How many units the tally holds.
@@ -48,24 +48,18 @@ class Summary(NamedTuple):
     bound: float | None = None  # and the most that the units of this shard can hold.
 
 
-class RunStopped(KeyboardInterrupt):
-    """Ctrl-C ended a run, after its workers stopped."""
-
-    def __init__(self, standing: RunState, saved: bool) -> None:
-        super().__init__()
-        self.standing = standing
-        self.saved = saved  # Whether a checkpoint holds all of it.
-
-
 class Job(ABC):
     """A long job. It is pickled for other processes, and shared by the threads of each."""
 
     kind: ClassVar[str]
     scheme: str  # Names the numbering of units and the meaning of tallies. Fixed once released.
+    schemes: ClassVar[tuple[str, ...]] = ()  # All that a checkpoint of this kind may have.
     units: int | None  # None when the job goes on until it is stopped.
     quick = False  # Over so soon that starting a thread would cost more than it saves.
     punctual = False  # `work` returns within about `turn.seconds`, since a unit can pause.
     evenly_paced: ClassVar[bool] = True  # The pace of the units so far predicts that of the rest.
+    device = "cpu"  # What its units run on, for the record of a run.
+    parts = 1  # A checkpoint keeps a tally for each. Only a `SummingJob` has more.
     worker_bytes = 0  # The most memory that one thread in `work` needs.
     # The parameter that equals `units`, if a checkpoint may go on with a greater one. No unit and
     # no tally may depend on it.
@@ -78,7 +72,7 @@ class Job(ABC):
 
     @abstractmethod
     def work(self, units: range, turn: Turn) -> Outcome:
-        """Do the units in order. The range has a step when the run is a shard."""
+        """Do the units in order. The range has a step in a shard, or in a job with parts."""
 
     @staticmethod
     @abstractmethod
@@ -89,6 +83,11 @@ class Job(ABC):
     @abstractmethod
     def combine(first: Json, second: Json) -> Json:
         """The tally of two disjoint sets of units. It is associative and commutative."""
+
+    @classmethod
+    def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
+        """Raise if a value from a file has the wrong type or range. `fields` has the checks."""
+        return
 
     @classmethod
     def result_of(cls, parameters: dict[str, Json], tally: Json) -> Any:
@@ -116,20 +115,38 @@ class Job(ABC):
         return
 
     @classmethod
-    def summary(cls, parameters: dict[str, Json], standing: RunState) -> Summary:
+    def summary(cls, parameters: dict[str, Json], state: RunState) -> Summary:
         """From what a checkpoint holds, and quickly."""
         return Summary()
 
-    def live_summary(self, standing: RunState) -> Summary:
+    def live_summary(self, state: RunState) -> Summary:
         """For a job that knows more than its checkpoint. Other threads are in `work` meanwhile."""
-        return self.summary(self.parameters(), standing)
+        return self.summary(self.parameters(), state)
 
     @classmethod
-    def all_found(cls, parameters: dict[str, Json], standing: RunState) -> Json:
+    def all_found(cls, parameters: dict[str, Json], state: RunState) -> Json:
         """The tally to merge. A job without end may add what its paused units have found."""
-        return standing.tally
+        return state.tally
 
     @classmethod
     def agree(cls, first: Json, second: Json) -> bool | None:
         """Whether two runs' tallies of the same units can both be right. None if nothing shows."""
         return bool(first == second)
+
+
+class SummingJob(Job):
+    """A job whose tallies are sums: an int, or a list of them. Any units can be counted again."""
+
+    units: int
+    result_key: ClassVar[str]  # What a manifest calls the result.
+    method_parameters: ClassVar[tuple[str, ...]]  # They change the units, and not the result.
+
+    @classmethod
+    @abstractmethod
+    def from_parameters(cls, parameters: dict[str, Json]) -> Self:
+        """The job that wrote a checkpoint."""
+
+    @classmethod
+    def method_option(cls, scheme: str, parameters: dict[str, Json]) -> str:
+        """The `method` that gives a new shard the units of a file that has these."""
+        return str(parameters["method"])

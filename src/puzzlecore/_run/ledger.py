@@ -9,32 +9,34 @@ from bisect import bisect
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from puzzlecore._run.job import Job, Json, Outcome, RunState
-from puzzlecore._run.options import Shard
+from puzzlecore._run.parts import PartLayout
 
 _ENDLESS = 1 << 62
 
 
 class Piece(NamedTuple):
-    """A stretch of finished positions. Neighbours merge, so a ledger holds only a few."""
+    """A stretch of finished positions. Neighbours in one part merge."""
 
     start: int
     stop: int
     tally: Json
 
 
-def standing_of(
+def state_of(
     job_type: type[Job],
-    shard: Shard,
+    layout: PartLayout,
     pieces: Sequence[Piece],
     paused: Iterable[tuple[int, Json]],
     complete: bool,
     seconds: float,
 ) -> RunState:
-    if complete:  # Pieces after the first lie past the unit that settled the job.
-        pieces, paused = pieces[:1], ()
+    shard = layout.shard
+    if complete and layout.parts == 1:
+        pieces, paused = pieces[:1], ()  # Any others lie past the unit that settled the job.
     return RunState(
         tally=reduce(job_type.combine, [piece.tally for piece in pieces], job_type.empty()),
         complete=complete,
@@ -42,24 +44,24 @@ def standing_of(
         paused={shard.unit(position): state for position, state in paused},
         seconds=seconds,
         done=sum(piece.stop - piece.start for piece in pieces),
-        whole=shard.parts == 1,
+        whole=shard.is_whole,
     )
 
 
 class Ledger:
-    """One thread hands out and records. Another may read the counts, and ask for the standing."""
+    """One thread hands out and records. Another may read the counts, and ask for the state."""
 
     def __init__(
         self,
         job: Job,
-        shard: Shard,
+        layout: PartLayout,
         pieces: Iterable[Piece] = (),
         paused: Iterable[tuple[int, Json]] = (),
     ) -> None:
         self._job = job
-        self._shard = shard
+        self.layout = layout
         self._lock = threading.Lock()
-        self.size = shard.size(job.units)
+        self.size = layout.size
         self.pieces = list(pieces)
         self.paused = dict(paused)
         self.done = sum(piece.stop - piece.start for piece in self.pieces)
@@ -92,7 +94,7 @@ class Ledger:
 
     @property
     def complete(self) -> bool:
-        return self._leading().stop >= self._end
+        return self.done == self.size or self._leading().stop >= self._end
 
     def _settles(self, piece: Piece) -> bool:
         return piece.stop > piece.start and self._job.settled(piece.tally)
@@ -110,21 +112,23 @@ class Ledger:
         if start < stop:
             heapq.heappush(self._open, (start, stop))
 
-    def record(self, batch: range, outcome: Outcome) -> None:
-        """Take a batch back. Its unfinished positions are open again."""
-        stop = batch.start + outcome.done
-        self._reopen(stop, batch.stop)
+    def record(self, batch: range, outcomes: Iterable[Outcome]) -> None:
+        """Take a batch back, with an outcome for each part that it reached. The rest is open."""
+        stop = batch.start
         with self._lock:
             self.changes += 1
-            if outcome.done:
-                self.done += outcome.done
-                self.paused.pop(batch.start, None)
-                self._add(Piece(batch.start, stop, outcome.tally))
-            if outcome.paused is not None:
-                self.paused[stop] = outcome.paused
+            for outcome in outcomes:
+                start, stop = stop, stop + outcome.done
+                if outcome.done:
+                    self.done += outcome.done
+                    self.paused.pop(start, None)
+                    self._add(Piece(start, stop, outcome.tally))
+                if outcome.paused is not None:
+                    self.paused[stop] = outcome.paused
+        self._reopen(stop, batch.stop)
 
     def _add(self, piece: Piece) -> None:
-        index = bisect(self.pieces, piece.start, key=lambda other: other.start)
+        index = bisect(self.pieces, piece.start, key=itemgetter(0))
         self.pieces.insert(index, piece)
         self._merge_with_next(index)
         if self._merge_with_next(index - 1):
@@ -136,14 +140,15 @@ class Ledger:
         if not 0 <= index < len(self.pieces) - 1:
             return False
         first, second = self.pieces[index : index + 2]
-        # Units past the one that settles the job ran only by luck of timing, and do not count.
-        if first.stop != second.start or self._settles(first):
+        if first.stop != second.start or second.stop > self.layout.part_end(first.start):
+            return False
+        if self._settles(first):  # Later units ran only by luck of timing, and do not count.
             return False
         tally = self._job.combine(first.tally, second.tally)
         self.pieces[index : index + 2] = [Piece(first.start, second.stop, tally)]
         return True
 
-    def standing(self, seconds: float) -> RunState:
+    def state(self, seconds: float) -> RunState:
         with self._lock:
-            state = list(self.pieces), list(self.paused.items()), self.complete
-        return standing_of(type(self._job), self._shard, *state, seconds)
+            held = list(self.pieces), list(self.paused.items()), self.complete
+        return state_of(type(self._job), self.layout, *held, seconds)

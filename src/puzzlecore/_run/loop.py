@@ -9,11 +9,12 @@ from contextlib import ExitStack, closing, suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeAlias
 
-from puzzlecore._errors import CheckpointError
+from puzzlecore._errors import CheckpointError, Interrupted
 from puzzlecore._run.dispatch import Dispatcher
-from puzzlecore._run.job import Job, RunState, RunStopped, Summary
+from puzzlecore._run.job import Job, RunState, Summary, SummingJob
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import RunOptions, SetUp
+from puzzlecore._run.parts import PartLayout
 from puzzlecore._run.progress import Display, Pace, duration
 from puzzlecore._run.signals import Deferral
 from puzzlecore._run.workers import SameThread, Threads, Workers, no_thread, thread_count
@@ -32,12 +33,12 @@ SLOW_STOP_SECONDS = 5.0
 Report: TypeAlias = Callable[[int], object]  # It takes the number of finished units.
 
 
-def run_job(job: Job, options: RunOptions, set_up: SetUp | None) -> RunState:
+def run_in_batches(job: Job, options: RunOptions, set_up: SetUp | None) -> RunState:
     if options.executor is not None:
         from puzzlecore._run.remote import start_processes
 
         start_processes(options.executor)
-    return _Run(job, options).run(set_up)
+    return _Supervisor(job, options).run(set_up)
 
 
 def _workers_for(job: Job, options: RunOptions) -> Workers:
@@ -55,11 +56,11 @@ def _workers_for(job: Job, options: RunOptions) -> Workers:
     return DaskWorkers(job, options)
 
 
-class _Run:
+class _Supervisor:
     def __init__(self, job: Job, options: RunOptions) -> None:
         self._job = job
         self._options = options
-        self._ledger = Ledger(job, options.shard)
+        self._ledger = Ledger(job, PartLayout(options.shard, job.units))
         self._checkpoint: Checkpoint | None = None
         self._stop = bytearray(1)
         self._signals = Deferral(self._stop, saves=options.checkpoint is not None)
@@ -82,19 +83,25 @@ class _Run:
                 self._work(stack)
             self._signals.raise_if_any()
         except KeyboardInterrupt:
-            self._warn_if_unsaved()
-            saved = self._checkpoint is not None and self._checkpoint.trouble is None
-            raise RunStopped(self._standing(), saved) from None
+            pass  # Raised anew below, so that the traceback does not show two.
+        else:
+            return self._ended()
+        self._warn_if_unsaved()
+        saved = self._checkpoint is not None and self._checkpoint.trouble is None
+        result = None if self._options.is_shard else self._job.result_so_far(self._state())
+        raise Interrupted(saved, result)
+
+    def _ended(self) -> RunState:
         trouble = self._checkpoint and self._checkpoint.trouble
-        if trouble and self._options.shard.parts > 1:
+        if trouble and self._options.is_shard:
             raise CheckpointError(trouble)  # The file is a shard's only result.
         self._warn_if_unsaved()
         if self._checkpoint and not trouble:
-            return self._ledger.standing(self._checkpoint.seconds)
-        return self._standing()
+            return self._ledger.state(self._checkpoint.seconds)
+        return self._state()
 
-    def _standing(self) -> RunState:
-        return self._ledger.standing(time.monotonic() - self._origin)
+    def _state(self) -> RunState:
+        return self._ledger.state(time.monotonic() - self._origin)
 
     def _resume(self, stack: ExitStack) -> None:
         if self._options.checkpoint is None:
@@ -114,7 +121,6 @@ class _Run:
         workers = stack.enter_context(closing(_workers_for(self._job, self._options)))
         dispatcher = Dispatcher(
             self._ledger,
-            self._options.shard,
             workers,
             self._checkpoint,
             self._stop,
@@ -149,7 +155,9 @@ class _Run:
             return lambda done: None
         limit = None if self._deadline == math.inf else self._deadline - time.monotonic()
         pace = Pace(ledger.done, ledger.size, limit, self._job.evenly_paced)
-        return stack.enter_context(closing(Display(pace, self._fresh_summary))).update
+        # A sum has no best score to show, and adding up its parts for each redraw takes time.
+        summary = Summary if isinstance(self._job, SummingJob) else self._fresh_summary
+        return stack.enter_context(closing(Display(pace, summary))).update
 
     def _report(self, report: Report) -> None:
         on_best = self._options.on_best
@@ -167,7 +175,7 @@ class _Run:
         started = time.monotonic()
         if self._summarized != self._ledger.changes and started >= self._next_summary:
             self._summarized = self._ledger.changes
-            self._summary = self._job.live_summary(self._standing())
+            self._summary = self._job.live_summary(self._state())
             self._next_summary = started + REST_PER_SUMMARY * (time.monotonic() - started)
         return self._summary
 

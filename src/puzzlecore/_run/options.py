@@ -1,7 +1,7 @@
 """How a job is run. Of these options, only the time limit and the shard can change its result."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from puzzlecore._arguments import non_negative, quoted, whole_number
@@ -20,19 +20,23 @@ MAX_SHARDS = 1 << 62  # No job has more units.
 
 
 class Shard(NamedTuple):
-    """Every `parts`-th unit, starting at `part`."""
+    """Shard I/K: every K-th unit, from unit I."""
 
-    part: int = 0
-    parts: int = 1
+    first: int = 0
+    step: int = 1
 
     def __str__(self) -> str:
-        return f"{self.part}/{self.parts}"
+        return f"{self.first}/{self.step}"
+
+    @property
+    def is_whole(self) -> bool:
+        return self.step == 1
 
     def size(self, units: int | None) -> int | None:
-        return None if units is None else (units - self.part + self.parts - 1) // self.parts
+        return None if units is None else (units - self.first + self.step - 1) // self.step
 
     def unit(self, position: int) -> int:
-        return self.part + position * self.parts
+        return self.first + position * self.step
 
 
 class RunOptions(NamedTuple):
@@ -73,7 +77,7 @@ class RunOptions(NamedTuple):
             raise TypeError(f"progress must be True, False or a callable, not {quoted(progress)}")
         if time_limit is not None:
             time_limit = non_negative("the time limit", time_limit)
-        part = Shard() if shard is None else _checked_shard(shard)
+        checked = Shard() if shard is None else _checked_shard(shard)
         if shard is not None and checkpoint is None:
             raise ValueError("shard needs a checkpoint, which is where its result goes")
         if on_best is not None:
@@ -81,7 +85,7 @@ class RunOptions(NamedTuple):
                 raise TypeError(f"on_best must be a callable, not {quoted(on_best)}")
             on_best = _only_rises(on_best)
         is_shard = shard is not None
-        return cls(workers, executor, checkpoint, progress, time_limit, part, on_best, is_shard)
+        return cls(workers, executor, checkpoint, progress, time_limit, checked, on_best, is_shard)
 
 
 def checked_path(name: str, path: Path) -> str:
@@ -92,13 +96,21 @@ def checked_path(name: str, path: Path) -> str:
     return text
 
 
+def checked_paths(paths: Iterable[Path]) -> list[str]:
+    if isinstance(paths, str | bytes | os.PathLike) or not isinstance(paths, Iterable):
+        raise TypeError(f"paths must be a list of paths, not {quoted(paths)}")
+    if not (checked := [checked_path("each of paths", path) for path in paths]):
+        raise ValueError("paths is empty, so there is no checkpoint to read")
+    return checked
+
+
 def _checked_shard(shard: Any) -> Shard:
     try:
-        part, parts = [] if isinstance(shard, str | bytes | set | dict) else list(shard)
+        first, step = [] if isinstance(shard, str | bytes | set | dict) else list(shard)
     except (TypeError, ValueError):
         raise TypeError(f"shard must be a pair (I, K), not {quoted(shard)}") from None
-    parts = whole_number("a shard's K", parts, 1, MAX_SHARDS)
-    return Shard(whole_number("a shard's I", part, 0, parts - 1), parts)
+    step = whole_number("a shard's K", step, 1, MAX_SHARDS)
+    return Shard(whole_number("a shard's I", first, 0, step - 1), step)
 
 
 def _only_rises(on_best: OnBest) -> OnBest:

@@ -11,10 +11,10 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any
 
 import puzzlecore
-from puzzlecore._run.cpus import usable_cpus
-from puzzlecore._run.job import Job, Outcome, Turn
+from puzzlecore._run.cpus import machine, usable_cpus
+from puzzlecore._run.job import Job
 from puzzlecore._run.options import RunOptions
-from puzzlecore._run.workers import Reply, Workers, timed_work
+from puzzlecore._run.workers import Batch, Reply, Workers, timed_work
 
 JOBS_KEPT = 4  # In each worker process. An evicted job is only sent again.
 MOST_CAUSES = 5  # Of one error.
@@ -37,13 +37,13 @@ def work_remotely(version: str, key: str, parcel: bytes | None, order: bytes, _t
     with _jobs_lock:
         if key not in _jobs:
             if parcel is None:
-                return Reply(Outcome(0, None), 0.0, f"{socket.gethostname()} {os.getpid()}")
+                return Reply([], lacking=f"{socket.gethostname()} {os.getpid()}")
             if len(_jobs) >= JOBS_KEPT:
                 del _jobs[next(iter(_jobs))]
             _jobs[key] = pickle.loads(zlib.decompress(parcel))
         job = _jobs[key]
     try:
-        return timed_work(job, *pickle.loads(order))
+        return timed_work(job, pickle.loads(order))._replace(machine=machine())
     finally:
         # Nobody tells a worker that the job is over, and Dask pauses one that holds too much.
         job.release()
@@ -89,19 +89,19 @@ class PoolWorkers(Workers):
         sizes = (self._wanted_slots, getattr(self._executor, "_max_workers", None))
         return min(filter(None, sizes), default=0) or usable_cpus()
 
-    def submit(self, units: range, turn: Turn) -> Future[Reply]:
+    def submit(self, batch: Batch) -> Future[Reply]:
         parcel = self._parcel if self._waiting else None
-        future = self._executor.submit(work_remotely, *self._arguments(parcel, units, turn))
+        future = self._executor.submit(work_remotely, *self._arguments(parcel, batch))
         if parcel:
             self._deliveries[future] = self._waiting.pop()
         return future
 
-    def _arguments(self, parcel: Any, units: range, turn: Turn) -> tuple[str, str, Any, bytes, str]:
+    def _arguments(self, parcel: Any, batch: Batch) -> tuple[str, str, Any, bytes, str]:
         # As bytes, since Dask looks inside containers. The tag keeps it from reusing a result.
-        order, tag = pickle.dumps((units, turn)), uuid.uuid4().hex
+        order, tag = pickle.dumps(batch), uuid.uuid4().hex
         return puzzlecore.__version__, self._key, parcel, order, tag
 
-    def receive(self, future: Future[Reply]) -> tuple[Outcome, float]:
+    def receive(self, future: Future[Reply]) -> Reply:
         self._deliveries.pop(future, None)
         if future.cancelled():
             raise WorkerError("a batch was cancelled: its executor or scheduler has stopped")
@@ -113,7 +113,7 @@ class PoolWorkers(Workers):
             raise WorkerError(f"a worker failed: {explained(error)}") from error
         if reply.lacking and reply.lacking not in self._deliveries.values():
             self._waiting.add(reply.lacking)
-        return reply.outcome, reply.seconds
+        return reply
 
     def holdup(self) -> str:
         return "the executor, which is busy with other work or with a long unit"

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from puzzlecore._run.job import Job, Json, RunState
-from puzzlecore._run.options import Shard
+from puzzlecore._run.checkpoint.provenance import Run
+from puzzlecore._run.checkpoint.record import Record
+from puzzlecore._run.job import Job, RunState
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,7 +19,7 @@ class Status:
     parameters : dict
         All that decides its result.
     shard : (int, int)
-        Part I of K. A whole job is (0, 1).
+        Shard I of K. A whole job is (0, 1).
     units : int or None
         In this shard. None for a run without end.
     done : int
@@ -31,6 +32,12 @@ class Status:
         A count's sum so far. The count is the sum over all shards, divided by `divisor`.
     score, bound : number or None
         A search's best so far, and the most that a proof still allows in this shard.
+    seconds_left : float or None
+        At the pace so far. None if that pace tells nothing.
+    runs : tuple of Run
+        The calls and commands that worked on it. A file of format 1 records none.
+    problem : str or None
+        From `survey`: how it disagrees with another file.
     """
 
     __module__ = "puzzlecore.runs"
@@ -47,6 +54,9 @@ class Status:
     divisor: int | None
     score: float | None
     bound: float | None
+    seconds_left: float | None = None
+    runs: tuple[Run, ...] = ()
+    problem: str | None = None
 
     def __repr__(self) -> str:
         known = [name for name in ("tally", "score", "bound") if getattr(self, name) is not None]
@@ -57,29 +67,27 @@ class Status:
         return hash((self.kind, self.scheme, self.shard, self.done))
 
 
-def status_of(
-    job_type: type[Job],
-    scheme: str,
-    parameters: dict[str, Json],
-    units: int | None,
-    shard: Shard,
-    standing: RunState,
-) -> Status:
-    summary = job_type.summary(parameters, standing)
-    figures = summary.tally, summary.divisor, summary.score, summary.bound
-    if not all(figure is None or isinstance(figure, int | float) for figure in figures):
-        raise TypeError("a summary holds numbers")
+def status_of(record: Record, job_type: type[Job], state: RunState) -> Status:
+    summary, units = job_type.summary(record.parameters, state), record.shard.size(record.units)
     return Status(
-        kind=job_type.kind,
-        scheme=scheme,
-        parameters=parameters,
-        shard=(shard.part, shard.parts),
-        units=shard.size(units),
-        done=standing.done,
-        complete=standing.complete,
-        seconds=standing.seconds,
+        kind=record.kind,
+        scheme=record.scheme,
+        parameters=record.parameters,
+        shard=(record.shard.first, record.shard.step),
+        units=units,
+        done=state.done,
+        complete=state.complete,
+        seconds=state.seconds,
         tally=summary.tally,
         divisor=summary.divisor,
         score=summary.score,
         bound=summary.bound,
+        seconds_left=0.0 if state.complete else seconds_left(job_type, state, units),
+        runs=tuple(record.runs),
     )
+
+
+def seconds_left(job_type: type[Job], state: RunState, units: int | None) -> float | None:
+    if units is None or not state.done or not job_type.evenly_paced:
+        return None
+    return state.seconds * (units - state.done) / state.done

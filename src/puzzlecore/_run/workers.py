@@ -12,9 +12,16 @@ from puzzlecore._run.job import Job, Outcome, Turn
 from puzzlecore._run.options import RunOptions
 
 
+class Batch(NamedTuple):
+    position: int  # Of its first unit.
+    units: list[range]  # One range for each part that it touches.
+    turn: Turn
+
+
 class Reply(NamedTuple):
-    outcome: Outcome
-    seconds: float
+    outcomes: list[Outcome]  # For the first ranges of a batch. Only the last may be unfinished.
+    seconds: float = 0.0
+    machine: tuple[str, str] | None = None  # A remote worker's instruction set and CPU.
     lacking: str | None = None  # The name of a worker that did nothing, for want of the job.
 
 
@@ -27,10 +34,10 @@ class Workers(ABC):
         """How many batches to keep in flight. Like `submit`, it must never wait."""
 
     @abstractmethod
-    def submit(self, units: range, turn: Turn) -> Future[Reply]: ...
+    def submit(self, batch: Batch) -> Future[Reply]: ...
 
     @abstractmethod
-    def receive(self, future: Future[Reply]) -> tuple[Outcome, float]: ...
+    def receive(self, future: Future[Reply]) -> Reply: ...
 
     @abstractmethod
     def close(self) -> None: ...
@@ -43,10 +50,15 @@ class Workers(ABC):
         return None
 
 
-def timed_work(job: Job, units: range, turn: Turn) -> Reply:
-    started = time.perf_counter()
-    outcome = job.work(units, turn)
-    return Reply(outcome, time.perf_counter() - started)
+def timed_work(job: Job, batch: Batch) -> Reply:
+    started, turn, outcomes = time.perf_counter(), batch.turn, []
+    for units in batch.units:
+        outcomes.append(outcome := job.work(units, turn))
+        left = batch.turn.seconds - (time.perf_counter() - started)
+        if outcome.done < len(units) or left <= 0:
+            break
+        turn = Turn(turn.stop, left, turn.so_far)
+    return Reply(outcomes, time.perf_counter() - started)
 
 
 def thread_count(job: Job, options: RunOptions) -> int:
@@ -75,14 +87,14 @@ class Threads(Workers):
     def slots(self) -> int:
         return self._slots
 
-    def submit(self, units: range, turn: Turn) -> Future[Reply]:
+    def submit(self, batch: Batch) -> Future[Reply]:
         try:
-            return self._pool.submit(timed_work, self._job, units, turn)
+            return self._pool.submit(timed_work, self._job, batch)
         except RuntimeError as error:
             raise no_thread(error) from None
 
-    def receive(self, future: Future[Reply]) -> tuple[Outcome, float]:
-        return future.result()[:2]
+    def receive(self, future: Future[Reply]) -> Reply:
+        return future.result()
 
     def close(self) -> None:
         self._pool.shutdown()
@@ -95,9 +107,9 @@ class SameThread(Threads):
         self._job = job
         self._slots = 1
 
-    def submit(self, units: range, turn: Turn) -> Future[Reply]:
+    def submit(self, batch: Batch) -> Future[Reply]:
         future: Future[Reply] = Future()
-        future.set_result(timed_work(self._job, units, turn))
+        future.set_result(timed_work(self._job, batch))
         return future
 
     def close(self) -> None:

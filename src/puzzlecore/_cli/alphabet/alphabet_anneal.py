@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from puzzlecore._arguments import quoted
 from puzzlecore._cli.alphabet.word_input import add_word_options, read_words, utf8
 from puzzlecore._cli.common import (
-    DONE,
     Commands,
     Parser,
     add_command,
@@ -18,12 +17,12 @@ from puzzlecore._cli.common import (
 )
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
 from puzzlecore._cli.long_jobs import add_run_options, call_long_job, check_run_options
-from puzzlecore._errors import CheckpointError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from puzzlecore.alphabet import Annealed, Words
+    from puzzlecore.runs import Merged
 
 # Named again here, since every command would otherwise load the annealers to build its parser.
 METHODS = ("memetic", "reinsert", "classic")
@@ -84,7 +83,7 @@ def anneal(args: argparse.Namespace) -> int:
     from puzzlecore import alphabet
 
     check_run_options(args)
-    if args.shard.parts > 1 and args.seed is None:
+    if not args.shard.is_whole and args.seed is None:
         raise ValueError("--shard needs --seed, so that all shards belong to one run")
     _refuse_negatives(args)
     check_plot(args)
@@ -92,24 +91,25 @@ def anneal(args: argparse.Namespace) -> int:
     best, status = call_long_job(args, alphabet.anneal, words, rng=args.seed, **named)
     if best is None:
         return status
-    print_result(args, best, _longest_kept(words, best.order))
-
-    def draw(ax: "Axes") -> None:
-        from puzzlecore import plot
-
-        plot.history(best, ax)
-
-    save_plot(args, draw)
+    longest = _longest_kept(words, best.order)
+    if args.json:
+        print_json({**_as_json(best), "longest": longest})
+    else:
+        _print(best, longest)
+    save_plot(args, lambda ax: _draw(best, ax))
     return status
 
 
-def print_merged(args: argparse.Namespace, parameters: dict[str, Any], tally: Any) -> int:
-    from puzzlecore.alphabet._anneal import AlphabetAnnealJob
+def merged_json(merged: "Merged") -> dict[str, Any]:
+    return _as_json(merged.result)
 
-    if not tally["restarts"]:
-        raise CheckpointError("no restart has finished yet; run the command again")
-    print_result(args, AlphabetAnnealJob.result_of(parameters, tally))
-    return DONE
+
+def print_merged(merged: "Merged") -> None:
+    _print(merged.result, longest=[])  # A checkpoint does not hold the list.
+
+
+def draw_merged(merged: "Merged", ax: "Axes") -> None:
+    _draw(merged.result, ax)
 
 
 def _refuse_negatives(args: argparse.Namespace) -> None:
@@ -126,15 +126,18 @@ def _longest_kept(words: "Words", order: str) -> list[str]:
         return []
 
 
-def print_result(
-    args: argparse.Namespace, best: "Annealed", longest: list[str] | None = None
-) -> None:
-    """A checkpoint does not hold the words, so after a merge there are no `longest`."""
-    if args.json:
-        names = ("order", "score", "seed", "restarts", "hits", "orders", "method", "words")
-        result = {name: getattr(best, name) for name in names}
-        print_json(result if longest is None else {**result, "longest": longest})
-        return
+def _as_json(best: "Annealed") -> dict[str, Any]:
+    names = ("order", "score", "seed", "restarts", "hits", "orders", "method", "words")
+    return {name: getattr(best, name) for name in names}
+
+
+def _draw(best: "Annealed", ax: "Axes") -> None:
+    from puzzlecore import plot
+
+    plot.history(best, ax)
+
+
+def _print(best: "Annealed", longest: list[str]) -> None:
     total = best.total
     of_what = "words" if isinstance(total, int) and total == best.words else "in weight"
     print(f"order    {best.order}")

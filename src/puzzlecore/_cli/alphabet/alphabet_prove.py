@@ -1,16 +1,16 @@
 """`alphabet prove`."""
 
 import argparse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from puzzlecore._cli.alphabet.alphabet_anneal import add_keep_option
 from puzzlecore._cli.alphabet.word_input import add_word_options, read_words
-from puzzlecore._cli.common import DONE, Commands, add_command, number, print_json
+from puzzlecore._cli.common import Commands, add_command, number, print_json
 from puzzlecore._cli.long_jobs import add_run_options, call_long_job, check_run_options
-from puzzlecore._run.job import Json
 
 if TYPE_CHECKING:
     from puzzlecore.alphabet import Proof
+    from puzzlecore.runs import Merged
 
 
 def add_commands(commands: Commands) -> None:
@@ -41,23 +41,27 @@ def prove(args: argparse.Namespace) -> int:
     check_run_options(args)
     named = {"all_orders": args.all, "keep": args.keep, "time_limit": args.time_limit}
     proof, status = call_long_job(args, alphabet.prove, read_words(args), **named)
-    if proof is not None:
-        print_result(args, proof)
+    if proof is not None and args.json:
+        print_json(_as_json(proof))
+    elif proof is not None:
+        _print(proof)
     return status
 
 
-def print_merged(args: argparse.Namespace, parameters: dict[str, Json], tally: Json) -> int:
-    from puzzlecore.alphabet._prove import AlphabetProveJob
-
-    print_result(args, AlphabetProveJob.result_of(parameters, tally))
-    return DONE
+def merged_json(merged: "Merged") -> dict[str, Any]:
+    return _as_json(merged.result)
 
 
-def print_result(args: argparse.Namespace, proof: "Proof") -> None:
-    if args.json:
-        fields = ["order", "score", "bound", "optimal"] + ["orders", "complete"] * proof.all_orders
-        print_json({field: getattr(proof, field) for field in fields})
-        return
+def print_merged(merged: "Merged") -> None:
+    _print(merged.result)
+
+
+def _as_json(proof: "Proof") -> dict[str, Any]:
+    fields = ["order", "score", "bound", "optimal"] + ["orders", "complete"] * proof.all_orders
+    return {field: getattr(proof, field) for field in fields}
+
+
+def _print(proof: "Proof") -> None:
     verdict = "the order is optimal" if proof.optimal else "the search is unfinished"
     print(f"order    {proof.order}")
     print(f"score    {proof.score:,}")

@@ -2,7 +2,7 @@
 
 import argparse
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from puzzlecore import queens
 from puzzlecore._cli.common import (
@@ -18,6 +18,10 @@ from puzzlecore._cli.common import (
 )
 from puzzlecore._cli.long_jobs import add_run_options, add_workers, call_long_job
 from puzzlecore._cli.queens.queens_constraints import add_constraints, constraints
+from puzzlecore._errors import CheckpointError
+
+if TYPE_CHECKING:
+    from puzzlecore.runs import Merged
 
 
 def add_commands(commands: Commands) -> None:
@@ -81,17 +85,19 @@ def count(args: argparse.Namespace) -> int:
     found, status = call_long_job(
         args, queens.count, **question, unique=args.unique, method=args.method
     )
-    if found is not None:
-        seconds = time.monotonic() - started
-        print_count(args, args.n, found, method, max(seconds, _seconds_saved(args)))
+    if found is not None and args.json:
+        seconds = max(time.monotonic() - started, _seconds_saved(args))
+        print_json(_as_json(args.n, found, method, seconds))
+    elif found is not None:
+        print(found)
     return status
 
 
 def _seconds_saved(args: argparse.Namespace) -> float:
-    """The time of all runs on the checkpoint, if it will be printed."""
-    if not args.json or args.checkpoint is None:
+    """The time of all runs on the checkpoint."""
+    if args.checkpoint is None:
         return 0.0
-    from puzzlecore import CheckpointError, runs
+    from puzzlecore import runs
 
     try:
         return runs.status(args.checkpoint).seconds
@@ -99,19 +105,17 @@ def _seconds_saved(args: argparse.Namespace) -> float:
         return 0.0
 
 
-def print_count(args: argparse.Namespace, n: int, found: int, method: str, seconds: float) -> None:
-    if args.json:
-        print_json({"n": n, "count": found, "method": method, "seconds": round(seconds, 6)})
-    else:
-        print(found)
+def _as_json(n: int, found: int, method: str, seconds: float) -> dict[str, Any]:
+    return {"n": n, "count": found, "method": method, "seconds": round(seconds, 6)}
 
 
-def print_merged(args: argparse.Namespace, parameters: dict[str, Any], tally: int) -> int:
-    from puzzlecore.queens._counting.count_job import CountJob
+def merged_json(merged: "Merged") -> dict[str, Any]:
+    n, method = merged.parameters["n"], merged.parameters["method"]
+    return _as_json(n, merged.result, method, merged.seconds)
 
-    found = CountJob.result_of(parameters, tally)
-    print_count(args, parameters["n"], found, parameters["method"], args.seconds)
-    return DONE
+
+def print_merged(merged: "Merged") -> None:
+    print(merged.result)
 
 
 def estimate(args: argparse.Namespace) -> int:

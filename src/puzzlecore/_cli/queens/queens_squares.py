@@ -1,14 +1,19 @@
 """`queens squares`."""
 
 import argparse
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from puzzlecore import queens
-from puzzlecore._cli.common import DONE, Commands, add_command, print_json
+from puzzlecore._cli.common import Commands, add_command, print_json
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
 from puzzlecore._cli.long_jobs import add_run_options, call_long_job
 from puzzlecore._cli.queens.queens_constraints import constraints
 from puzzlecore._cli.queens.queens_count import add_board, add_method
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from puzzlecore.runs import Merged
 
 
 def add_commands(commands: Commands) -> None:
@@ -22,7 +27,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def squares(args: argparse.Namespace) -> int:
-    if args.plot is not None and args.shard.parts > 1:
+    if args.plot is not None and not args.shard.is_whole:
         raise ValueError("a shard has no result to draw; give --plot to 'puzzlecore merge'")
     check_plot(args)
     fixed, blocked = constraints(args)
@@ -31,25 +36,38 @@ def squares(args: argparse.Namespace) -> int:
     )
     if counts is None:
         return status
-    print_squares(args, counts.tolist())
-    if args.plot is not None:
-        from puzzlecore import plot
-
-        save_plot(args, lambda ax: plot.square_counts(counts, ax))
+    if args.json:
+        print_json(_as_json(counts))
+    else:
+        _print(counts)
+    save_plot(args, lambda ax: _draw(counts, ax))
     return status
 
 
-def print_squares(args: argparse.Namespace, rows: list[list[int]]) -> None:
-    if args.json:
-        print_json({"n": len(rows), "counts": rows})
-    else:
-        width = max((len(str(found)) for row in rows for found in row), default=0)
-        for row in rows:
-            print(*(f"{found:{width}}" for found in row))
+def merged_json(merged: "Merged") -> dict[str, Any]:
+    return _as_json(merged.result)
 
 
-def print_merged(args: argparse.Namespace, parameters: dict[str, Any], tally: list[int]) -> int:
-    from puzzlecore.queens._counting.square_counts import SquaresJob
+def print_merged(merged: "Merged") -> None:
+    _print(merged.result)
 
-    print_squares(args, SquaresJob.result_of(parameters, tally).tolist())
-    return DONE
+
+def draw_merged(merged: "Merged", ax: "Axes") -> None:
+    _draw(merged.result, ax)
+
+
+def _as_json(counts: Any) -> dict[str, Any]:
+    return {"n": len(counts), "counts": counts.tolist()}
+
+
+def _print(counts: Any) -> None:
+    rows = counts.tolist()
+    width = max((len(str(found)) for row in rows for found in row), default=0)
+    for row in rows:
+        print(*(f"{found:{width}}" for found in row))
+
+
+def _draw(counts: Any, ax: "Axes") -> None:
+    from puzzlecore import plot
+
+    plot.square_counts(counts, ax)

@@ -1,63 +1,72 @@
-"""`merge`."""
+"""`merge`. The module of the command that ran a job prints its result.
+
+That module has `merged_json(merged)`, `print_merged(merged)` and perhaps `draw_merged(merged, ax)`.
+"""
 
 import argparse
 import importlib
-import warnings
-from typing import TYPE_CHECKING
+import os
+from typing import Any
 
-from puzzlecore._cli.common import Commands, add_command, note
+from puzzlecore._cli.common import DONE, Commands, add_command, note, print_json
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
-
-if TYPE_CHECKING:
-    from puzzlecore.runs import _Merged
-
-# For each kind of job, the module of the command that prints its result.
-_KINDS = {
-    "count": "queens.queens_count",
-    "squares": "queens.queens_squares",
-    "anneal": "alphabet.alphabet_anneal",
-    "prove": "alphabet.alphabet_prove",
-}
-_FIGURES = {"anneal": "history", "squares": "square_counts"}  # Functions of `plot`.
+from puzzlecore._cli.runs.checkpoint_input import add_checkpoints, checkpoint_paths
+from puzzlecore._run.files import check_writable, write_whole
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(
-        commands, "merge", merge, "combine the shards of a job", "merge part-0.ckpt part-1.ckpt"
+        commands, "merge", merge, "combine the shards of a job", "merge q26-0.ckpt q26-1.ckpt"
     )
+    add_checkpoints(parser, "finished shards that cover the job")
     parser.add_argument(
-        "checkpoints", nargs="+", metavar="CHECKPOINT", help="finished shards that cover the job"
+        "--manifest", metavar="FILE", help="also write the result and its evidence, as JSON"
     )
     add_plot_option(parser)
 
 
 def merge(args: argparse.Namespace) -> int:
-    from puzzlecore._run.record import making_sense
-    from puzzlecore.runs import _merged
+    from puzzlecore import runs
 
     check_plot(args)
-    merged = _merged(args.checkpoints)
-    kind = merged.record.kind
-    if args.plot is not None and kind not in _FIGURES:
-        raise ValueError(f"--plot draws shards of {' or '.join(_FIGURES)}, and these are of {kind}")
-    _note_audit(args, merged)
-    args.seconds = merged.seconds
-    printer = importlib.import_module(f"puzzlecore._cli.{_KINDS[kind]}")
-    with making_sense(f"{args.checkpoints[0]} or another shard"), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # The merge has given them.
-        status: int = printer.print_merged(args, merged.record.parameters, merged.tally)
-    if args.plot is not None:
-        draw = getattr(importlib.import_module("puzzlecore.plot"), _FIGURES[kind])
-        save_plot(args, lambda ax: draw(merged.result, ax))
-    return status
+    if args.manifest is not None:
+        _check_manifest_path(args.manifest)
+    merged = runs.merge_report(checkpoint_paths(args))
+    group, name = merged.command.split()
+    command = importlib.import_module(f"puzzlecore._cli.{group}.{group}_{name}")
+    if args.plot is not None and not hasattr(command, "draw_merged"):
+        raise ValueError(f"--plot has no figure for the shards of '{merged.command}'")
+    for text in merged.notes:
+        note(args, text)
+    fields = {**command.merged_json(merged), "audited": merged.audited}
+    if args.manifest is not None:
+        write_whole(args.manifest, _by_lines(fields | merged.manifest | fields).encode())
+    if args.json:
+        print_json(fields)
+    else:
+        command.print_merged(merged)
+    save_plot(args, lambda ax: command.draw_merged(merged, ax))
+    return DONE
 
 
-def _note_audit(args: argparse.Namespace, merged: "_Merged") -> None:
-    from puzzlecore._run.progress import units_done
+def _check_manifest_path(path: str) -> None:
+    """In `merge --manifest *.ckpt`, the first shard would be lost."""
+    check_writable(path)
+    if os.path.isfile(path):
+        with open(path, "rb") as file:
+            if b"puzzlecore checkpoint" in file.readline(100):
+                raise ValueError(f"--manifest would replace the checkpoint {path}; name a new file")
 
-    units = merged.record.units
-    if merged.audited:
-        note(args, f"counted twice, and the runs agree: {units_done(merged.audited, units)}")
-    for copy, original in merged.copies:
-        share = units_done(copy.standing.done, units)
-        note(args, f"{copy.name} is a copy of {original.name}, not {share} counted twice")
+
+def _by_lines(manifest: dict[str, Any]) -> str:
+    """JSON with a line for each key, run and file, so that its head can be read at a glance."""
+    import json
+
+    def shown(key: str, value: Any) -> str:
+        if key not in ("runs", "files") or not value:
+            return json.dumps(value)
+        entries = (json.dumps(entry, separators=(",", ":")) for entry in value)
+        return "[\n    " + ",\n    ".join(entries) + "\n  ]"
+
+    lines = (f"  {json.dumps(key)}: {shown(key, value)}" for key, value in manifest.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"

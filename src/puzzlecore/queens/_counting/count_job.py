@@ -2,21 +2,25 @@
 
 import time
 from abc import abstractmethod
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
-from puzzlecore._run.job import Job, Json, Outcome, RunState, Summary, Turn
+from puzzlecore._run.fields import typed
+from puzzlecore._run.job import Json, Outcome, RunState, Summary, SummingJob, Turn
 from puzzlecore.queens._counting.backtrack.backtrack_method import SYMMETRIC
 from puzzlecore.queens._counting.choice import METHODS, CountPlan, schemes_of
 
 QUICK_N = 13  # Up to here a count takes milliseconds.
 QUICK_COST = 3e6  # And so does one that is predicted to take fewer nanoseconds.
+# A checkpoint's parts. The number has many divisors, so that most shards hold whole parts. Each
+# costs a few calls, which would show in a count of seconds, so smaller boards have a tenth as many.
+MANY_PARTS = 3600
+MANY_PARTS_N = 22
 
 
-class PlannedJob(Job):
+class PlannedJob(SummingJob):
     """A job that adds up the units of a plan."""
 
-    schemes: ClassVar[tuple[str, ...]]  # All that its checkpoints may have.
-    units: int
+    method_parameters = ("method", "image")
 
     def __init__(self, plan: CountPlan) -> None:
         self._plan, self.scheme = plan, plan.scheme
@@ -25,6 +29,17 @@ class PlannedJob(Job):
     def from_parameters(cls, parameters: dict[str, Json]) -> Self:
         """The job that wrote a checkpoint."""
         return cls(CountPlan.from_parameters(parameters))
+
+    @classmethod
+    def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
+        typed(parameters["unique"], bool)
+        if CountPlan.from_parameters(parameters).parameters() != parameters:
+            raise ValueError("no job writes these parameters")
+
+    @classmethod
+    def method_option(cls, scheme: str, parameters: dict[str, Json]) -> str:
+        """With constraints, a method's name would leave the choice of an image open."""
+        return scheme if parameters["fixed"] or parameters["blocked"] else parameters["method"]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_parameters, (self.parameters(),)
@@ -50,8 +65,7 @@ class PlannedJob(Job):
 
 
 class CountJob(PlannedJob):
-    kind = "count"
-    parts = 3600
+    kind = result_key = "count"
     schemes = schemes_of([*METHODS, SYMMETRIC])
 
     def __init__(self, plan: CountPlan) -> None:
@@ -59,6 +73,7 @@ class CountJob(PlannedJob):
         self._lists = plan.units()
         self.units = sum(listed.size for listed in self._lists)
         self.quick = plan.question.n <= QUICK_N or plan.cost < QUICK_COST
+        self.parts = MANY_PARTS if plan.question.n >= MANY_PARTS_N else MANY_PARTS // 10
         self.worker_bytes = max(listed.worker_bytes for listed in self._lists)
 
     def _next_call(self, units: range, stop: bytearray) -> tuple[int, int]:

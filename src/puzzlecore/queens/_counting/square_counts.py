@@ -59,7 +59,8 @@ class SquaresJob(PlannedJob):
     """A tally has a sum for each square, row by row."""
 
     kind = "squares"
-    parts = 30
+    result_key = "counts"
+    parts = 30  # A tally is large, and a checkpoint should stay under a megabyte.
     schemes = schemes_of(SQUARE_METHODS)
 
     def __init__(self, plan: CountPlan) -> None:
@@ -88,6 +89,12 @@ class SquaresJob(PlannedJob):
         return [a + b for a, b in zip(first, second, strict=True)]
 
     @classmethod
+    def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
+        super().check_stored(parameters, state)
+        if len(state.tally) not in (0, parameters["n"] ** 2):
+            raise ValueError("a tally has one sum for each square")
+
+    @classmethod
     def result_of(cls, parameters: dict[str, Json], tally: list[int]) -> "NDArray[Any]":
         import numpy as np
 
@@ -104,8 +111,6 @@ class SquaresJob(PlannedJob):
 def _checked_rows(plan: CountPlan, tally: list[int]) -> list[list[int]]:
     n, listed = plan.question.n, plan.square_units()
     tally = tally or [0] * (n * n)
-    if len(tally) != n * n:
-        raise ValueError("a tally has one sum for each square")
     rows = [tally[row * n : (row + 1) * n] for row in range(n)]
     total, divisor = plan.count_of(sum(tally[:n])), plan.divisor()
     if listed and listed.pools_images:

@@ -4,16 +4,19 @@ import os
 import stat
 import time
 import warnings
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from typing import Self
 
 from puzzlecore._arguments import printable
 from puzzlecore._errors import CheckpointError
+from puzzlecore._run.checkpoint.old_checkpoints import layout_to_go_on
+from puzzlecore._run.checkpoint.provenance import Logbook, Stretch, joined
+from puzzlecore._run.checkpoint.record import MAGIC, Record, decode, encode, making_sense, may_begin
 from puzzlecore._run.files import beside, once_free, write_whole
 from puzzlecore._run.job import Job, Turn
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
-from puzzlecore._run.record import MAGIC, Record, decode, encode, making_sense, may_begin
 
 SAVE_SECONDS = 2.0  # Between saves: about what a crash loses.
 WORK_PER_SAVE = 200  # On a slow disk, saves are spaced out to this many times their length,
@@ -21,18 +24,23 @@ LONGEST_GAP_SECONDS = 10.0  # but no further than this.
 
 
 def read(path: str) -> Record:
-    """It needs no lock, since a save replaces the file in one step."""
+    return decode(contents(path), printable(path))
+
+
+def contents(path: str, is_wanted: Callable[[bytes], bool] = may_begin) -> bytes:
+    """Only the start of a file, unless that `is_wanted`: some other file may be huge.
+
+    It needs no lock, since a save replaces the file in one step.
+    """
     name = printable(path)
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise CheckpointError(f"{name} is a folder or a device, not a checkpoint")
         with once_free(lambda: open(path, "rb")) as file:
-            data = file.read(2 * len(MAGIC))
-            if may_begin(data):  # Some other file may be huge.
-                data += file.read()
+            start = file.read(2 * len(MAGIC))
+            return start + file.read() if is_wanted(start) else start
     except OSError as error:
         raise CheckpointError(f"cannot read the checkpoint {name}: {error.strerror}") from None
-    return decode(data, name)
 
 
 def read_if_present(path: str) -> Record | None:
@@ -51,7 +59,18 @@ class Checkpoint:
         self._draft: str | None = None
         self._job = job
         self._blank = Record(
-            job.kind, job.scheme, job.parameters(), job.units, shard, False, 0.0, [], []
+            kind=job.kind,
+            scheme=job.scheme,
+            parameters=job.parameters(),
+            units=job.units,
+            shard=shard,
+            complete=False,
+            seconds=0.0,
+            pieces=[],
+            paused=[],
+            parts=job.parts,
+            interleaved=job.parts > 1,
+            runs=[],
         )
         self._held = ExitStack()
         self._next_save = 0.0
@@ -67,16 +86,19 @@ class Checkpoint:
 
     def resume(self) -> Ledger:
         """The file's ledger, or a new one. Writes at once, so that a bad path costs no work."""
-        ledger = self._load()  # Before the lock: a stranger is refused, and a result only read.
+        # Before the lock, so that a finished file, or one that is refused, is only read.
+        ledger, _ = self._load()
         if self._finished:
             self._tidy()
             return ledger
         if not self._lock():
             problem = f"{self._name} lies on a file system without locks; start no second run on it"
             warnings.warn(problem, stacklevel=1)
-        ledger = self._load()  # The last holder may have saved since.
+        ledger, record = self._load()  # The last holder may have saved since.
+        done, paused = joined(ledger.pieces), joined(_paused_stretches(ledger))
+        self._logbook = Logbook(record.runs, done, paused, self._job.device)
         try:
-            self._write(ledger, self.seconds)
+            self._write(ledger, self.seconds, ())
         except OSError as error:
             raise self._unwritable(error.strerror) from None
         return ledger
@@ -87,7 +109,7 @@ class Checkpoint:
     def _lock(self) -> bool:
         from filelock import Timeout
 
-        from puzzlecore._run.lock import locked
+        from puzzlecore._run.checkpoint.lock import locked
 
         if not os.path.isdir(os.path.dirname(self._path)):
             raise self._unwritable("its folder does not exist")
@@ -106,13 +128,13 @@ class Checkpoint:
         return alone
 
     def _tidy(self) -> None:
-        """Remove what a kill or an earlier release has left by a finished file."""
+        """Remove the lock and the draft that a kill has left beside a finished file."""
         if os.path.lexists(beside(self._path, "lock")):
             with suppress(CheckpointError, OSError), self._held:
                 self._lock()
                 os.unlink(beside(self._path, "saving"))
 
-    def _load(self) -> Ledger:
+    def _load(self) -> tuple[Ledger, Record]:
         stored = read_if_present(self._given) or self._blank
         record = self._extended(stored)
         difference = record.difference(self._blank, type(self._job))
@@ -127,10 +149,12 @@ class Checkpoint:
             )
         with making_sense(self._name):
             self._try_out(stored)
-            ledger = Ledger(self._job, record.shard, record.pieces, record.paused)
+            begun = record if record.pieces else self._blank
+            layout = layout_to_go_on(begun.layout(), self._job)
+            ledger = Ledger(self._job, layout, record.pieces, record.paused)
         self.seconds = record.seconds
         self._finished = record.complete and ledger.complete
-        return ledger
+        return ledger, record
 
     def _extended(self, stored: Record) -> Record:
         """The record with this job's length, if its length may change."""
@@ -143,7 +167,7 @@ class Checkpoint:
     def _try_out(self, record: Record) -> None:
         """Use the tallies and the paused units once, on a turn that is already over."""
         job = self._job
-        job.settled(record.standing(type(job)).tally)
+        job.settled(record.state(type(job)).tally)
         for position, state in [] if record.complete else record.paused:
             unit = record.shard.unit(position)
             job.work(range(unit, unit + 1), Turn(bytearray([1]), 0, job.empty(), state))
@@ -151,10 +175,10 @@ class Checkpoint:
     def due(self) -> bool:
         return time.monotonic() >= self._next_save
 
-    def save(self, ledger: Ledger, seconds: float) -> None:
+    def save(self, ledger: Ledger, seconds: float, remote: Iterable[tuple[str, str]]) -> None:
         """A failure does not end the run: the work is still good, and a later save may succeed."""
         try:
-            self._write(ledger, seconds)
+            self._write(ledger, seconds, remote)
         except OSError as error:
             kept = os.path.exists(self._path)
             fate = (
@@ -164,15 +188,18 @@ class Checkpoint:
         else:
             self.trouble = None
 
-    def _write(self, ledger: Ledger, seconds: float) -> None:
+    def _write(self, ledger: Ledger, seconds: float, remote: Iterable[tuple[str, str]]) -> None:
         if self._finished:
             return
         started = time.monotonic()
         record = self._blank._replace(
             complete=ledger.complete,
-            seconds=round(seconds, 6),  # So finely that two runs never write the same bytes.
+            seconds=round(seconds, 6),
             pieces=ledger.pieces,
             paused=sorted(ledger.paused.items()),
+            parts=ledger.layout.parts,
+            interleaved=ledger.layout.interleaved,
+            runs=self._logbook.runs(joined([*ledger.pieces, *_paused_stretches(ledger)]), remote),
         )
         try:
             write_whole(self._path, encode(record), self._draft)
@@ -181,3 +208,7 @@ class Checkpoint:
             now = time.monotonic()
             gap = max(SAVE_SECONDS, WORK_PER_SAVE * (now - started))
             self._next_save = now + min(gap, LONGEST_GAP_SECONDS)
+
+
+def _paused_stretches(ledger: Ledger) -> list[Stretch]:
+    return [(position, position + 1) for position in ledger.paused]

@@ -1,56 +1,13 @@
-import json
 import pickle
-import shutil
+import re
 
 import pytest
+from checkpoint_edits import as_format_1, edit, miscount
 from helpers import COUNTS, UNIQUE_COUNTS
-from hypothesis import given
-from hypothesis import strategies as st
-from toy_jobs import Listing
 
 from puzzlecore import CheckpointError, alphabet, queens, runs
-from puzzlecore._run import record, shards
-from puzzlecore._run.ledger import Piece
-from puzzlecore._run.options import Shard
 
-WORDS = [
-    "cab",
-    "bad",
-    "deaf",
-    "face",
-    "bead",
-    "fade",
-    "ace",
-    "cafe",
-    "decaf",
-    "fed",
-    "chief",
-    "jig",
-    "hijack",
-    "big",
-]
-
-
-@pytest.fixture
-def shard(tmp_path):
-    """Run a shard into a new file, and give its path."""
-
-    def run_one(part, parts, call=None, **options):
-        path = tmp_path / f"run{len(list(tmp_path.iterdir()))}"
-        call = call or (lambda **run: queens.count(12, **run))
-        assert call(shard=(part, parts), checkpoint=path, **options).complete
-        return path
-
-    return run_one
-
-
-def edit(path, change):
-    fields = json.loads(path.read_text().splitlines()[1])
-    path.write_bytes(record.sealed(json.dumps(fields | change(fields)).encode()))
-
-
-def miscount(path):
-    edit(path, lambda fields: {"pieces": [[*fields["pieces"][0][:2], fields["pieces"][0][2] + 8]]})
+WORDS = ["cab", "bad", "deaf", "face", "bead", "fade", "ace", "decaf", "chief", "jig", "hijack"]
 
 
 def test_a_shard_returns_the_status_of_its_file(tmp_path):
@@ -83,15 +40,16 @@ def test_two_runs_of_a_shard_that_disagree_are_both_named(shard):
     miscount(paths[4])
     with pytest.raises(CheckpointError, match=r"shard 1/2 disagree: \S*run1 against \S*run2;"):
         runs.merge(paths[:3])
-    with pytest.raises(CheckpointError, match=r"0/2 disagree: \S*run0 against \S*run3, \S*run4;"):
+    with pytest.raises(CheckpointError, match=r"2/4 disagree: \S*run0 against \S*run4;"):
         runs.merge(paths[:2] + paths[3:])
+    with pytest.raises(CheckpointError, match=r"0/2 disagree: \S*run0 against \S*run3, \S*run4;"):
+        runs.merge([as_format_1(paths[0]), paths[1], *paths[3:]])
 
 
-def test_only_a_second_run_is_an_audit(shard, tmp_path):
-    paths = [str(shard(*part)) for part in [(0, 2), (1, 2), (1, 2)]]
-    copy = str(shutil.copy(paths[0], tmp_path / "copy"))
-    assert runs._merged([*paths[:2], paths[0], copy]).audited == 0
-    assert runs._merged([*paths, copy]).audited == runs.status(paths[1]).units
+def test_shards_of_both_formats_merge(shard):
+    assert (
+        runs.merge([as_format_1(shard(0, 2)), shard(1, 4), as_format_1(shard(3, 4))]) == COUNTS[12]
+    )
 
 
 def test_shards_that_end_at_a_target_are_not_held_against_their_parts(shard):
@@ -124,7 +82,7 @@ def test_an_unfinished_shard_is_named_until_its_halves_replace_it(shard):
 
 def test_billions_of_shards_cost_nothing_and_sums_pass_64_bits(shard):
     path, huge = shard(0, 1), 10**12
-    edit(path, lambda _: {"units": huge, "shard": [5, huge], "pieces": [[0, 1, 2**70]]})
+    edit(path, lambda _: {"units": huge, "shard": [5, huge], "pieces": [[0, 1, 2**70]], "runs": []})
     assert runs.status(path).tally == 2**70
     with pytest.raises(CheckpointError, match=f"6/{huge}.* and 999,999,999,989 more"):
         runs.merge([path])
@@ -154,24 +112,14 @@ def test_merge_wants_a_list_of_paths(paths, error):
         runs.merge(paths)
 
 
-@given(
-    st.integers(0, 30),
-    st.lists(st.tuples(st.integers(0, 11), st.sampled_from([1, 2, 2, 4, 4, 12])), min_size=1),
-)
-def test_a_cover_holds_each_given_unit_once_and_names_the_rest(units, parts):
-    files = []
-    for part, count in parts:
-        own = list(range(part % count, units, count))
-        pieces = [Piece(0, len(own), own)]
-        saved = record.Record("", "", {}, units, Shard(part % count, count), True, 0.0, pieces, [])
-        files.append(shards.Saved("", saved, Listing, saved.standing(Listing)))
-    tree = shards.fitted(files)
-    cover = tree.cover(to_merge=True)
-    given = {unit for file in files for unit in file.standing.tally}
-    assert (cover.tally(Listing), tree.disputes) == (sorted(given), [])
-    assert cover.is_whole == (len(given) == units)
-    named = {unit for part, count in cover.missing for unit in range(part, units, count)}
-    assert not named & given
-    assert cover.missing_count > shards.MOST_NAMED or len(named | given) == units
-    twice = [unit for unit in given if sum(unit in file.standing.tally for file in files) > 1]
-    assert cover.audited <= len(twice)
+def test_the_way_to_finish_a_puzzle_gives_shards_that_fit(shard):
+    def call(**run):
+        return queens.count(14, fixed=[(12, 3)], blocked=[(0, 1)], **run)
+
+    paths = [shard(0, 2, call, method="join"), shard(0, 2, call, method="backtrack-1")]
+    with pytest.raises(CheckpointError, match="--method") as caught:
+        runs.merge(paths)
+    for path, method in zip(
+        paths, re.findall(r"--method ([\w-]+)", str(caught.value)), strict=True
+    ):
+        assert runs.merge([path, shard(1, 2, call, method=method)]) == call()
