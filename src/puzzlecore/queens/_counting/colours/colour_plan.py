@@ -42,7 +42,7 @@ class ColourPlan:
         self.full_weight = 1 if not symmetric else 2 if n % 2 else 12
 
         outer_bits, inner_bits = (n + 1) // 2, n // 2
-        keys = _keys(outer_bits, n % 2 == 0) if symmetric else [0] * (1 << outer_bits)
+        keys = set_keys(outer_bits, n % 2 == 0) if symmetric else [0] * (1 << outer_bits)
         self.keys = array("H", keys)
         cell_keys = keys if symmetric and n % 2 == 0 else [-1] * (1 << inner_bits)
         cells = [sorted(sets, key=cell_keys.__getitem__) for sets in white_sets(allowed, 1)]
@@ -75,7 +75,7 @@ def oriented(allowed: list[int]) -> list[int]:
     forced, free = forced_and_free_rows(allowed)
     if n % 2 or 2 * forced.bit_count() <= n - free.bit_count():
         return allowed
-    return [_reversed(mask, n) for mask in allowed]
+    return [reversed_set(mask, n) for mask in allowed]
 
 
 def columns_by_colour(allowed: list[int], parity: int) -> tuple[int, int]:
@@ -97,7 +97,7 @@ def white_sets(allowed: list[int], parity: int) -> list[list[int]]:
     return by_size
 
 
-def _reversed(members: int, bits: int) -> int:
+def reversed_set(members: int, bits: int) -> int:
     return int(f"{members:0{bits}b}"[::-1], 2)
 
 
@@ -105,13 +105,13 @@ def _rotations(members: int, bits: int) -> list[int]:
     return [(members | members << bits) >> turn & (1 << bits) - 1 for turn in range(bits)]
 
 
-def _keys(bits: int, with_complement: bool) -> list[int]:
+def set_keys(bits: int, with_complement: bool) -> list[int]:
     """For each set, the least of its rotations, their reversals and perhaps their complements."""
     everything = (1 << bits) - 1
     keys = [-1] * (1 << bits)
     for least in range(1 << bits):
         if keys[least] < 0:
-            for image in _rotations(least, bits) + _rotations(_reversed(least, bits), bits):
+            for image in _rotations(least, bits) + _rotations(reversed_set(least, bits), bits):
                 keys[image] = least
                 if with_complement:
                     keys[everything ^ image] = least
@@ -130,7 +130,7 @@ def _bracelets(
             yield least, [SlidBoard(least, everything ^ least, 0, 1)]
         elif least not in seen:
             rotations = _rotations(least, bits)
-            seen.update(rotations, _rotations(_reversed(least, bits), bits))
+            seen.update(rotations, _rotations(reversed_set(least, bits), bits))
             yield least, (_odd_bracelet if n % 2 else _even_bracelet)(rotations, bits)
 
 
@@ -138,7 +138,7 @@ def _even_bracelet(rotations: list[int], bits: int) -> list[SlidBoard]:
     """Slide over the columns one by one. After an odd number, the board is a mirror image."""
     everything = (1 << bits) - 1
     slides = [(rotations[(slide + 1) // 2 % bits], slide % 2) for slide in range(2 * bits)]
-    images = [_reversed(white, bits) if odd else white for white, odd in slides]
+    images = [reversed_set(white, bits) if odd else white for white, odd in slides]
     # A set that is its own mirror image comes round twice: take the boards between two axes.
     start = next((at for at in range(len(images)) if images[at] == images[at - 1]), 1)
     boards = []
@@ -153,7 +153,7 @@ def _even_bracelet(rotations: list[int], bits: int) -> list[SlidBoard]:
 def _odd_bracelet(rotations: list[int], bits: int) -> list[SlidBoard]:
     """Slide over the columns two by two. Each board also stands for its mirror image."""
     everything = (1 << bits) - 1
-    images = [frozenset((white, _reversed(white, bits))) for white in rotations]
+    images = [frozenset((white, reversed_set(white, bits))) for white in rotations]
     axes = (at for at in range(bits) if images[at] == images[at - 1] or len(images[at]) == 1)
     start = next(axes, 0)
     boards = []
