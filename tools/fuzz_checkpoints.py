@@ -24,7 +24,7 @@ with atheris.instrument_imports(include=["puzzlecore._run", "puzzlecore.runs"]):
     from puzzlecore._run import RunOptions, checkpoint, record
     from puzzlecore.alphabet import Words
     from puzzlecore.alphabet._anneal import AnnealRequest
-    from puzzlecore.alphabet._keep import problem_of
+    from puzzlecore.alphabet._problem import problem_of
     from puzzlecore.alphabet._prove import AlphabetProveJob
     from puzzlecore.queens._counting.choice import plan_count
     from puzzlecore.queens._counting.count_job import CountJob

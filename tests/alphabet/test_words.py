@@ -87,19 +87,17 @@ def test_weights_of_up_to_15_digits_are_not_rounded(points, decimals):
 
 
 @pytest.mark.parametrize(
-    ("weights", "score", "decimals"),
-    [({"a": 1 / 3, "b": 2}, 2.33333333333333, 14), ({"a": 5, "b": 1e-20}, 5.0, 1)],
+    ("weights", "score"), [({"a": 1 / 3, "b": 2}, 1 / 3 + 2), ({"a": 5, "b": 1e-20}, 5.0)]
 )
-def test_weights_that_had_to_be_rounded_get_a_note(weights, score, decimals):
+def test_weights_of_more_digits_score_the_nearest_float(weights, score):
     words = Words(weights)
-    assert repr(words.score("ab")) == repr(score)
-    assert f"rounded to {decimals} decimal" in words.notes[1]
+    assert (repr(words.score("ab")), words.notes[1:]) == (repr(score), ())
 
 
 @given(st.integers(1, 10**15), st.integers(0, 30))
 def test_a_score_given_back_as_a_target_is_the_same_points(points, decimals):
     scale = Scale(decimals)
-    assert scale.points(scale.score(points)) == points
+    assert scale.amount(scale.score(points)) == points
 
 
 def test_filters_leave_out_words_by_length_and_doubled_letters():

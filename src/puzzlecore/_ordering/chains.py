@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,9 +34,6 @@ class Chains:
         faults[self.starts[:-1]] = False
         faults |= places == _ABSENT
         return ~np.logical_or.reduceat(faults, self.starts[:-1])
-
-    def score(self, order: Sequence[int]) -> int:
-        return int(self.weights[self.kept(order)].sum())
 
     def pair_weights(self) -> NDArray[np.int64]:
         """The weight of the chain (a, b) at [a, b], and of the chain (a,) at [a, a]."""
@@ -83,16 +81,34 @@ class Precedences:
         return placed
 
 
+class ExactWeights(NamedTuple):
+    """Weights that points can only round. Each is an *amount*: so many parts of a point."""
+
+    amounts: NDArray[np.object_]  # Python's integers, of any size.
+    parts: int  # Of one point.
+    is_as_given: bool = True  # False if even these had to be rounded, so that nothing is proved.
+
+
 @dataclass(frozen=True, eq=False)
 class ChainProblem:
     """Find the order that scores most, of those that obey the precedences."""
 
     chains: Chains
     precedences: Precedences
+    exact: ExactWeights | None = None  # By chain. With these, all scores are amounts.
 
     @property
     def size(self) -> int:
         return self.chains.size
 
     def score(self, order: Sequence[int]) -> int:
-        return self.chains.score(order)
+        weights = self.chains.weights if self.exact is None else self.exact.amounts
+        return int(weights[self.chains.kept(order)].sum())
+
+    @cached_property
+    def rounded_away(self) -> int:
+        """The greatest amount by which an order's points can understate its score."""
+        if self.exact is None:
+            return 0
+        lost = self.exact.amounts - self.chains.weights.astype(object) * self.exact.parts
+        return int(lost[lost > 0].sum())

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from types import MappingProxyType
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from puzzlecore._arguments import non_negative, quoted, whole_number
@@ -21,8 +21,9 @@ from puzzlecore._run import RunOptions, long_job, run_to_result, stored_paramete
 from puzzlecore._run.job import Json
 from puzzlecore._run.options import Path, Progress
 from puzzlecore._seeds import Rng, seed_of
-from puzzlecore.alphabet._keep import Keep, WordProblem, checked_keep, problem_of
 from puzzlecore.alphabet._lists.scale import Scale
+from puzzlecore.alphabet._old_checkpoints import as_begun, as_rounded, run_then
+from puzzlecore.alphabet._problem import HASHED, Keep, WordProblem, checked_keep, problem_of
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
@@ -157,10 +158,24 @@ def anneal(
     request, keep = request.checked(options), checked_keep(keep)
     words = as_words(words)
     started = time.monotonic()
-    words = words._as_begun(stored_parameters(options))
-    job = request.job(words, problem_of(words, keep), is_timed=time_limit is not None)
-    best: Annealed = run_to_result(job, with_time_left(options, started))
+    begun = stored_parameters(options)
+    words = as_begun(words, begun)
+    rounded = as_rounded(words, begun)
+    searched = rounded or words
+    job = request.job(searched, problem_of(searched, keep), is_timed=time_limit is not None)
+    run = partial(run_to_result, job, with_time_left(options, started))
+    best: Annealed = run_then(run, partial(_rescored, words)) if rounded else run()
     return best
+
+
+def _rescored(words: Words, best: Annealed) -> Annealed:
+    """A result for rounded weights, with the scores of the true ones."""
+    scores = {order: words.score(order) for order in best.orders}
+    score = max(scores.values())
+    orders = tuple(order for order in scores if scores[order] == score)
+    earlier = [record for record in best.history[:-1] if record[1] < score]
+    history = (*earlier, (best.history[-1][0], score))
+    return replace(best, order=orders[0], score=score, orders=orders, history=history)
 
 
 def with_time_left(options: RunOptions, started: float) -> RunOptions:
@@ -219,7 +234,7 @@ class AnnealRequest(NamedTuple):
             if restarts is None and not is_timed
             else restarts,
             steps=method.default_steps(problem) if self.steps is None else self.steps,
-            target=None if target is None else chains.scale.points(target),
+            target=None if target is None else problem.scale.amount(target),
             start=None if start is None else list(map(chains.letters.index, start)),
             temperature=None if heat is None else chains.scale.temperature(heat),
         )
@@ -232,8 +247,8 @@ class AnnealRequest(NamedTuple):
             "seed": settings.seed,
             "start": start,
             "words": len(words),
-            "total_weight": words._total,
-            **chains.scale.parameters(),
+            "total_weight": int(problem.exact.amounts.sum()) if problem.exact else words._total,
+            **problem.scale.parameters(),
         }
         return AlphabetAnnealJob(method, problem, settings, parameters)
 
@@ -253,12 +268,11 @@ class AlphabetAnnealJob(AnnealJob[ChainProblem]):
     kind = "anneal"
     methods = CHAIN_METHODS
     schemes = tuple(dict.fromkeys(method.scheme for method in CHAIN_METHODS))
-    hashed = MappingProxyType({"words_sha256": "word list"})
+    hashed = HASHED
     problem: WordProblem
 
     def parameters(self) -> dict[str, Json]:
-        of_words = {"words_sha256": self.problem.chains.digest()}
-        return of_words | self.result_parameters | self.problem.keep_parameters()
+        return self.problem.hashes() | self.result_parameters | self.problem.keep_parameters()
 
     def spell(self, order: Sequence[int]) -> str:
         return self.problem.chains.spell(order)

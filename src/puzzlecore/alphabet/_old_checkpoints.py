@@ -1,13 +1,15 @@
-"""What only the first release's checkpoints need: a list as that release spelled it.
+"""What only old checkpoints need. Each holds a digest of its list, and goes on only with that.
 
-It kept Hebrew's finals as letters of their own, and skipped words with a soft hyphen or a
-zero-width joiner. A checkpoint holds a digest of its words, so it goes on only with those.
+The first release kept Hebrew's finals as letters of their own, and skipped words with a soft hyphen
+or a zero-width joiner. The second rounded weights to 15 digits of their total.
 """
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from puzzlecore._errors import Interrupted
 from puzzlecore.alphabet._lists.spelling import FORMS, Spelling
 
 if TYPE_CHECKING:
@@ -37,3 +39,27 @@ def as_begun(words: "Words", parameters: Mapping[str, Any]) -> "Words":
         stacklevel=3,
     )
     return first
+
+
+def as_rounded(words: "Words", parameters: Mapping[str, Any]) -> "Words | None":
+    """The list with its weights rounded, if the job with these stored parameters began on that."""
+    if not parameters or "weights_sha256" in parameters or words._exact is None:
+        return None
+    if parameters.get("words_sha256") != words._chains.digest():
+        return None
+    warnings.warn(
+        "the checkpoint began on rounded weights, and goes on with them; "
+        "what 'status' and 'merge' say of it holds only for those",
+        stacklevel=3,
+    )
+    return words._of(replace(words._list, words=replace(words._list.words, given=None)))
+
+
+def run_then(run: Callable[[], Any], mend: Callable[[Any], Any]) -> Any:
+    """The result of a run on rounded weights, mended for the true ones even after Ctrl-C."""
+    try:
+        result = run()
+    except Interrupted as interrupt:
+        interrupt.result = interrupt.result and mend(interrupt.result)
+        raise
+    return mend(result) if hasattr(result, "order") else result  # A shard gives only its status.

@@ -1,10 +1,12 @@
 """Prove that no order beats the best one found, and list those that tie with it."""
 
+import math
 import time
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from types import MappingProxyType
+from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
 from puzzlecore._errors import Interrupted
@@ -16,8 +18,10 @@ from puzzlecore._run import RunOptions, long_job, run_to_result, stored_paramete
 from puzzlecore._run.job import Json, RunState, Summary
 from puzzlecore._run.options import OnBest, Path, Progress
 from puzzlecore.alphabet._anneal import AnnealRequest, with_time_left
-from puzzlecore.alphabet._keep import Keep, WordProblem, checked_keep, problem_of
+from puzzlecore.alphabet._lists.exact import MOST_DIGITS
 from puzzlecore.alphabet._lists.scale import Scale
+from puzzlecore.alphabet._old_checkpoints import as_begun, as_rounded, run_then
+from puzzlecore.alphabet._problem import HASHED, Keep, WordProblem, checked_keep, problem_of
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
@@ -113,16 +117,34 @@ def prove(
     )
     keep, words = checked_keep(keep), as_words(words)
     started = time.monotonic()
-    words = words._as_begun(stored_parameters(options))
-    job = AlphabetProveJob(
-        problem_of(words, keep), bool(all_orders), words._codes_of(words.letters)
-    )
+    begun = stored_parameters(options)
+    words = as_begun(words, begun)
+    rounded = as_rounded(words, begun)
 
-    def anneal_first() -> None:
-        _anneal_for_start(job, words, with_time_left(options, started))
+    def run(words: Words, start: str, options: RunOptions) -> Proof:
+        problem = problem_of(words, keep)
+        if problem.exact and not problem.exact.is_as_given:
+            raise ValueError(
+                f"the weights' common denominator has over {MOST_DIGITS:,} digits, "
+                "which is too many for a proof; round them, or pass floats"
+            )
+        job = AlphabetProveJob(problem, bool(all_orders), words._codes_of(start))
 
-    set_up = None if job.quick else anneal_first
-    proof: Proof = run_to_result(job, with_time_left(options, started), set_up)
+        def anneal_first() -> None:
+            _anneal_for_start(job, words, with_time_left(options, started))
+
+        set_up = None if job.quick else anneal_first
+        proof: Proof = run_to_result(job, with_time_left(options, started), set_up)
+        return proof
+
+    def run_again(proof: Proof) -> Proof:
+        """Rounded weights prove nothing of the true ones, and only give an order to beat."""
+        limit = options.time_limit if proof.optimal else 0
+        return run(words, proof.order, options._replace(checkpoint=None, time_limit=limit))
+
+    if rounded is None:
+        return run(words, words.letters, options)
+    proof: Proof = run_then(partial(run, rounded, words.letters, options), run_again)
     return proof
 
 
@@ -144,22 +166,23 @@ def _anneal_for_start(job: "AlphabetProveJob", words: Words, options: RunOptions
 class AlphabetProveJob(ProveJob):
     kind = "prove"
     schemes = (ProveJob.scheme,)
-    hashed = MappingProxyType({"words_sha256": "word list"})
+    hashed = HASHED
     problem: WordProblem
 
     def parameters(self) -> dict[str, Json]:
-        of_words = {"words_sha256": self.problem.chains.digest()}
-        return of_words | self.result_parameters() | self.problem.keep_parameters()
+        return self.problem.hashes() | self.result_parameters() | self.problem.keep_parameters()
 
     def result_parameters(self) -> dict[str, Json]:
         chains = self.problem.chains
         own = {"letters": chains.spell(self.inserted), "all_orders": self.all_orders}
-        return chains.scale.parameters() | own
+        return self.problem.scale.parameters() | own
 
     @classmethod
     def shown(cls, parameters: dict[str, Json], best: Orders, bound: int | None) -> Summary:
         scale = Scale.of(parameters)
-        summary = Summary(bound=None if bound is None else scale.score(bound))
+        summary = Summary(
+            bound=None if bound is None else _shown_bound(scale, bound, best["score"])
+        )
         if not best["paths"]:
             return summary
         order = _spelled(best["paths"][0], parameters)
@@ -167,14 +190,23 @@ class AlphabetProveJob(ProveJob):
 
     @classmethod
     def result_of(cls, parameters: dict[str, Json], tally: Json) -> Proof:
-        return _proof(parameters, tally, None)
+        return _proof(parameters, *cls.outcome(tally))
 
     def result(self, state: RunState) -> Proof:
         if state.complete:
-            return _proof(self.result_parameters(), state.tally, None)
+            return _proof(self.result_parameters(), *self.outcome(state.tally))
         return _proof(self.result_parameters(), *self.best_so_far(state))
 
     result_so_far = result
+
+
+def _shown_bound(scale: Scale, bound: int, score: int) -> float:
+    """Unless it is the score, a bound is never rounded down, nor shown as equal to the score."""
+    shown = scale.score(bound)
+    is_low = scale.parts > 1 and shown < Fraction(bound, scale.one)
+    if bound != score and (is_low or shown == scale.score(score)):
+        return math.nextafter(shown, math.inf)
+    return shown
 
 
 def _spelled(path: str, parameters: dict[str, Json]) -> str:
@@ -182,18 +214,18 @@ def _spelled(path: str, parameters: dict[str, Json]) -> str:
 
 
 def _proof(parameters: dict[str, Json], best: Orders, bound: int | None) -> Proof:
-    """Without a bound, the orders are those that all the units found."""
+    """Without a bound, no order that is as good has been passed over."""
     paths, score, all_orders = best["paths"], best["score"], parameters["all_orders"]
     too_many = all_orders and len(paths) > MAX_ORDERS
     if too_many:
         problem = f"more than {MAX_ORDERS:,} orders tie; the list stops at that limit"
-        warnings.warn(problem, stacklevel=5)
+        warnings.warn(problem, stacklevel=6)
     orders = [_spelled(path, parameters) for path in paths[: MAX_ORDERS if all_orders else 1]]
     scale = Scale.of(parameters)
     return Proof(
         order=orders[0],
         score=scale.score(score),
-        bound=scale.score(score if bound is None else bound),
+        bound=_shown_bound(scale, score if bound is None else bound, score),
         optimal=bound in (None, score),
         orders=tuple(sorted(orders)),
         complete=all_orders and bound is None and not too_many,

@@ -14,14 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted, quoted
+from puzzlecore._ordering.chains import ExactWeights
 from puzzlecore._public import public
 from puzzlecore.alphabet import _old_pickles
 from puzzlecore.alphabet._lists.collect import Batch, Collected, WordFilter, batches_of, collect
+from puzzlecore.alphabet._lists.exact import GivenWeights, Weight
 from puzzlecore.alphabet._lists.packed import Packed
 from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._lists.spelling import Spelling
 from puzzlecore.alphabet._lists.word_chains import WordChains, build_chains
-from puzzlecore.alphabet._old_checkpoints import FirstSpelling, as_begun
+from puzzlecore.alphabet._old_checkpoints import FirstSpelling
 
 
 @public
@@ -33,7 +35,7 @@ class Words:
 
     Parameters
     ----------
-    words : iterable of str, or mapping from str to int or float
+    words : iterable of str, or mapping from str to int, float, Decimal or Fraction
         The words, or the words with their weights. Without weights, each word counts once.
         Scores are ints if the weights are whole, and floats if not.
     letters : str, optional
@@ -64,7 +66,7 @@ class Words:
 
     def __init__(
         self,
-        words: Iterable[str] | Mapping[str, float],
+        words: Iterable[str] | Mapping[str, Weight],
         *,
         letters: str | None = None,
         fold_accents: bool = False,
@@ -198,7 +200,7 @@ class Words:
         return hash((self.letters, len(self)))
 
     def __getstate__(self) -> dict[str, Any]:
-        """Only built-in types, so that a pickle outlives any change to the private ones."""
+        """No private types, so that a pickle outlives any change to them."""
         words, first = self._list.words, self._list.as_first_spelled
         return {
             "spelling": {**vars(self._spelling), "folds_forms": type(self._spelling) is Spelling},
@@ -206,6 +208,7 @@ class Words:
             "text": words.text,
             "points": words.points.tolist(),
             "decimals": words.scale.decimals,
+            "given": words.given and tuple(words.given),
             "skipped": self._list.skipped,
             "notes": self._list.notes,
             "as_first_spelled": first and Words._of(first),
@@ -214,7 +217,8 @@ class Words:
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = _old_pickles.upgraded(state)
         points, first = np.array(state["points"], np.int64), state["as_first_spelled"]
-        words = Packed(state["letters"], state["text"], points, Scale(state["decimals"]))
+        given = GivenWeights(*state["given"]) if state.get("given") else None
+        words = Packed(state["letters"], state["text"], points, Scale(state["decimals"]), given)
         fields = dict(state["spelling"])
         spelling = (Spelling if fields.pop("folds_forms") else FirstSpelling)(**fields)
         self._list = Collected(
@@ -247,7 +251,8 @@ class Words:
         some of the list's, their words are lost, with a warning.
         """
         kept = self._chains.kept(self._codes_with_warning(order))
-        return self._chains.scale.score(self._chains.weights[kept].sum())
+        amounts = self._exact.amounts if self._exact else self._chains.weights
+        return self._list.words.exact_scale.score(amounts[kept].sum())
 
     def kept(self, order: str) -> list[str]:
         """The words that an order keeps, as they stand in the list."""
@@ -266,8 +271,13 @@ class Words:
             Of int64, or of floats if the weights are fractional.
         """
         codes = self._codes_of(self.letters)
-        losses, decimals = self._chains.pair_losses(), self._chains.scale.decimals
-        return (losses / float(10**decimals) if decimals else losses)[np.ix_(codes, codes)]
+        chains, one = self._chains, self._list.words.exact_scale.one
+        losses = (
+            chains.exact_pair_losses(self._exact.amounts) if self._exact else chains.pair_losses()
+        )
+        if one > 1:
+            losses = losses.astype(object) / one
+        return losses.astype(np.float64 if one > 1 else np.int64)[np.ix_(codes, codes)]
 
     def loss_profile(self, order: str) -> NDArray[np.float64]:
         """For each position of an order, the share of the list lost to the pairs up to there.
@@ -285,8 +295,6 @@ class Words:
         losses[in_list] = by_place[: len(codes)]
         return self._share(self._total - int(spellable.sum()) + np.cumsum(losses))
 
-    _as_begun = as_begun
-
     @property
     def _spelling(self) -> Spelling:
         return self._list.spelling
@@ -300,6 +308,15 @@ class Words:
         return self._indexed_chains[0]
 
     @cached_property
+    def _exact(self) -> ExactWeights | None:
+        """The weight of each chain, unless the points have them exactly."""
+        if (exact := self._list.words.exact) is None:
+            return None
+        amounts = np.zeros(len(self._chains), object)
+        np.add.at(amounts, self._indexed_chains[1], exact.amounts)
+        return exact._replace(amounts=amounts)
+
+    @cached_property
     def _code_of(self) -> dict[str, int]:
         letters = map(self._spelling.lower, self._chains.letters)
         return {letter: code for code, letter in enumerate(letters)}
@@ -311,7 +328,8 @@ class Words:
 
     @cached_property
     def _is_weighted(self) -> bool:
-        return self._list.words.scale.decimals > 0 or bool(np.any(self._list.words.points != 1))
+        words = self._list.words
+        return words.exact_scale.one > 1 or bool(np.any(words.amounts != 1))
 
     def _share(self, weights: NDArray[np.int64]) -> NDArray[np.float64]:
         return weights / np.float64(self._total or 1)

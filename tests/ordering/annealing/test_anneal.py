@@ -21,7 +21,7 @@ from puzzlecore._ordering.annealing.walks.schedule import Schedule
 from puzzlecore._ordering.annealing.walks.table_cache import never
 from puzzlecore._ordering.annealing.walks.walk_state import WalkState
 from puzzlecore.alphabet import Words, anneal
-from puzzlecore.alphabet._keep import problem_of
+from puzzlecore.alphabet._problem import problem_of
 from puzzlecore.reference import annealing
 from puzzlecore.reference import words as plain
 

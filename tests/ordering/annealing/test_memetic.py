@@ -22,7 +22,7 @@ from puzzlecore._ordering.annealing.walks.walk_state import WalkState
 from puzzlecore._run.job import Turn
 from puzzlecore.alphabet import Words, anneal, prove
 from puzzlecore.alphabet._anneal import AnnealRequest
-from puzzlecore.alphabet._keep import problem_of
+from puzzlecore.alphabet._problem import problem_of
 from puzzlecore.reference.memetic import Memetic
 
 FIXTURES = Path(__file__).parents[2] / "run" / "checkpoints"

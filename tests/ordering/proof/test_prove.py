@@ -16,7 +16,7 @@ from puzzlecore._ordering.proof.insertion.proof_tally import MAX_ORDERS
 from puzzlecore._ordering.proof.insertion.search import proof_plan as plans
 from puzzlecore._ordering.proof.insertion.search.proof_plan import HEADROOM, SCALE, ProofPlan
 from puzzlecore._run import RunOptions, run_to_result
-from puzzlecore.alphabet._keep import problem_of
+from puzzlecore.alphabet._problem import problem_of
 from puzzlecore.alphabet._prove import AlphabetProveJob, prove
 from puzzlecore.alphabet._words import Words
 from puzzlecore.reference import proof as twin

@@ -22,7 +22,7 @@ from puzzlecore._run.job import Turn
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
 from puzzlecore.alphabet import _anneal, _prove
-from puzzlecore.alphabet._keep import problem_of
+from puzzlecore.alphabet._problem import problem_of
 from puzzlecore.alphabet._prove import AlphabetProveJob, prove
 from puzzlecore.alphabet._words import Words
 

@@ -5,7 +5,10 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
 from itertools import chain, islice
+from numbers import Rational
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +16,7 @@ from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted, non_negative, printable, quoted, whole_number
 from puzzlecore._errors import WordFileError
+from puzzlecore.alphabet._lists.exact import GivenWeights, Weight
 from puzzlecore.alphabet._lists.packed import Packed, in_points, unpacked
 from puzzlecore.alphabet._lists.scale import WEIGHT_LIMIT
 from puzzlecore.alphabet._lists.sieve import Sieve
@@ -39,7 +43,7 @@ class Batch(NamedTuple):
     """Entries, which may be padded. Empty ones are passed over."""
 
     entries: list[str] | str  # A string has one on each line, and is sifted faster.
-    weights: list[Any] | None = None  # From a file, ints and Decimals.
+    weights: list[Weight] | None = None
 
     def text(self) -> str:
         return self.entries if isinstance(self.entries, str) else "\n".join(self.entries)
@@ -111,10 +115,20 @@ def _advice(words: object) -> str:
     return "; pass series.to_dict() for counts, or series.dropna() for words" * is_series
 
 
-def _checked_weight(word: str, weight: Any) -> float:
+def _checked_weight(word: str, weight: Any) -> Weight:
+    """As one of Python's own kinds of number, with the same value."""
     if not (type(weight) in (int, float) and 0 <= weight < math.inf):
-        weight = non_negative(f"the weight of {quoted(word)}", weight)
-    return float(min(weight, WEIGHT_LIMIT))
+        nearest = non_negative(f"the weight of {quoted(word)}", weight)
+        if isinstance(weight, Rational):
+            weight = Fraction(int(weight.numerator), int(weight.denominator))
+        elif isinstance(weight, np.longdouble) and weight != nearest:
+            weight = Fraction(*weight.as_integer_ratio())
+        elif not isinstance(weight, Decimal):
+            weight = nearest
+        if weight < 0:  # And too small for a float to show it.
+            raise ValueError(f"the weight of {quoted(word)} is negative")
+    checked: Weight = min(weight, WEIGHT_LIMIT)
+    return checked if isinstance(checked, Decimal) or checked % 1 else int(checked)
 
 
 def collect(batches: Iterable[Batch], wanted: WordFilter) -> Collected:
@@ -172,14 +186,14 @@ def _collected(sieve: Sieve, spelling: Spelling) -> Collected:
     left_out = _left_out(skipped, sieve.examples)
     if not sieve.words:
         raise WordFileError(f"no usable word{left_out or ': the list is empty'}")
-    points, scale, is_rounded = in_points(_weights(sieve))
+    points, scale = in_points(_weights(sieve))
+    firsts = sieve.words.firsts
+    given = None if firsts is None else GivenWeights(firsts, sieve.words.repeats)
     letters = "".join(sorted(sieve.letters))
     renumber = bytes([0, *(letters.index(letter) + 1 for letter in sieve.letters)]).ljust(256)
-    words = Packed(letters, sieve.words.spelled().translate(renumber), points, scale)
+    words = Packed(letters, sieve.words.spelled().translate(renumber), points, scale, given)
 
     notes = [f"{counted(len(words), 'word')}, {counted(len(letters), 'letter')}{left_out}"]
-    if is_rounded:
-        notes.append(f"the weights were rounded to {counted(scale.decimals, 'decimal')}")
     if wide := next((letter for letter in letters if "ａ" <= letter <= "ｚ"), None):
         notes.append(f"full-width letters such as {wide} are letters of their own; see --letters")
     return Collected(spelling, words, skipped, tuple(notes))

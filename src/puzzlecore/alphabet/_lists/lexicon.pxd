@@ -12,6 +12,8 @@ cdef class Lexicon:
     cdef size_t count
     cdef uint64_t* slots  # The high half of a word's hash, then its number from 1; or 0.
     cdef size_t capacity  # Of the slots. There is room for half as many words.
+    # The weights themselves, as `GivenWeights` has them. None until one is not an int.
+    cdef readonly list firsts, repeats
 
     cdef int add(self, const uint8_t* word, size_t size, uint64_t hash, weight) except -1
     cdef int grow(self) except -1

@@ -21,7 +21,7 @@ cdef inline void add_weight(Word* word, double weight) noexcept:
 @cython.final
 cdef class Lexicon:
     def __cinit__(self):
-        self.text = bytearray()
+        self.text, self.repeats = bytearray(), []
         self.grow()
 
     def __dealloc__(self):
@@ -43,12 +43,16 @@ cdef class Lexicon:
         """Whether the word is new. Its size counts its zero. None weighs 1, however often."""
         cdef size_t start = len(self.text), at = (hash >> 32) & (self.capacity - 1)
         cdef Word* known
+        if weight is not None and self.firsts is None and type(weight) is not int:
+            self.firsts = [int(self.words[index].weight) for index in range(self.count)]
         while self.slots[at] != 0:
             if self.slots[at] >> 32 == hash >> 32:
                 known = &self.words[<uint32_t>self.slots[at] - 1]
                 if strcmp(PyByteArray_AS_STRING(self.text) + known.start, <const char*>word) == 0:
                     if weight is not None:
                         add_weight(known, weight)
+                        if self.firsts is not None:
+                            self.repeats.append((known - self.words, weight))
                     return False
             at = (at + 1) & (self.capacity - 1)
         PyByteArray_Resize(self.text, start + size)
@@ -56,6 +60,8 @@ cdef class Lexicon:
         self.words[self.count].start = start
         self.words[self.count].weight = 1 if weight is None else weight
         self.words[self.count].carry = 0
+        if self.firsts is not None:
+            self.firsts.append(1 if weight is None else weight)
         self.count += 1
         self.slots[at] = hash >> 32 << 32 | self.count
         if 2 * self.count == self.capacity:

@@ -4,16 +4,19 @@ import codecs
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._errors import WordFileError
-from puzzlecore.alphabet._lists.scale import WEIGHT_LIMIT, WHOLE, Scale
+from puzzlecore._ordering.chains import ExactWeights
+from puzzlecore.alphabet._lists.exact import GivenWeights
+from puzzlecore.alphabet._lists.scale import MOST_DECIMALS, WEIGHT_LIMIT, WHOLE, Scale
 
 _DIGITS = 15  # Of the total of fractional weights. A float holds so many exactly.
-_MOST_DECIMALS = 300  # Keeps the power of ten a float.
-_FLOAT_ERROR = 4e-16  # Of a weight that has been read, summed and scaled, as a share of it.
 _BYTES_AT_ONCE = 1 << 20
 
 
@@ -23,6 +26,7 @@ class Packed:
     text: bytes  # For each word, the numbers from 1 of its letters, and then a zero.
     points: NDArray[np.int64]
     scale: Scale = WHOLE
+    given: GivenWeights | None = None  # None if all were ints.
 
     def __len__(self) -> int:
         return len(self.points)
@@ -30,8 +34,24 @@ class Packed:
     def __iter__(self) -> Iterator[str]:
         return unpacked(self.text, self.letters)
 
-    def weights(self) -> dict[str, float]:
-        return dict(zip(self, map(self.scale.score, self.points.tolist()), strict=True))
+    @cached_property
+    def exact(self) -> ExactWeights | None:
+        """The weight of each word, unless the points have them exactly."""
+        return self.given and self.given.exact(self.points, self.scale)
+
+    @property
+    def exact_scale(self) -> Scale:
+        return self.scale._replace(parts=self.exact.parts) if self.exact else self.scale
+
+    @property
+    def amounts(self) -> NDArray[Any]:
+        """The weight of each word, on the exact scale."""
+        return self.exact.amounts if self.exact else self.points
+
+    def weights(self) -> dict[str, int | Fraction]:
+        one, amounts = self.exact_scale.one, self.amounts.tolist()
+        weights = amounts if one == 1 else [Fraction(amount, one) for amount in amounts]
+        return dict(zip(self, weights, strict=True))
 
 
 def unpacked(text: bytes, letters: str) -> Iterator[str]:
@@ -43,20 +63,22 @@ def unpacked(text: bytes, letters: str) -> Iterator[str]:
         start = end + 1
 
 
-def in_points(weights: NDArray[np.float64]) -> tuple[NDArray[np.int64], Scale, bool]:
-    """The weights at the coarsest scale that holds them, and whether that had to round."""
+def in_points(weights: NDArray[np.float64]) -> tuple[NDArray[np.int64], Scale]:
+    """The weights at the coarsest scale that holds them, to 15 digits of their total.
+
+    Seeds and checkpoints rest on these points, so they must never change.
+    """
     total = float(weights.sum())
     if total >= WEIGHT_LIMIT:
         raise WordFileError(f"the weights must add up to less than 2^53 ({WEIGHT_LIMIT:,})")
     if np.array_equal(weights, np.rint(weights)):
-        return weights.astype(np.int64), WHOLE, False
-    decimals = min(max(_DIGITS - 1 - math.floor(math.log10(total)), 0), _MOST_DECIMALS)
+        return weights.astype(np.int64), WHOLE
+    decimals = min(max(_DIGITS - 1 - math.floor(math.log10(total)), 0), MOST_DECIMALS)
     scaled = weights * float(10**decimals)
     points = np.rint(scaled).astype(np.int64)
     if points.sum() >= WEIGHT_LIMIT:
         return in_points(np.rint(scaled))  # Refuses them.
-    is_rounded = bool(np.any(np.abs(scaled - points) > _FLOAT_ERROR * points))
     divisor, zeros = int(np.gcd.reduce(points)), 0
     while zeros < min(decimals - 1, _DIGITS) and divisor % 10 ** (zeros + 1) == 0:
         zeros += 1
-    return points // 10**zeros, Scale(decimals - zeros), is_rounded
+    return points // 10**zeros, Scale(decimals - zeros)

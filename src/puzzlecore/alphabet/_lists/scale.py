@@ -1,4 +1,4 @@
-"""Fractional weights as whole numbers, so that every search stays exact."""
+"""Fractional scores as whole numbers, which are all that the searches know."""
 
 import math
 from collections.abc import Mapping
@@ -6,32 +6,50 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 WEIGHT_LIMIT = 2**53  # The weights of a list add up to fewer points than this.
+MOST_DECIMALS = 300  # Keeps the power of ten a float.
 
 
 class Scale(NamedTuple):
-    """Kernels and checkpoints count whole *points*. A score of 1 is 10**decimals points."""
+    """Kernels count whole *points*. A score of 1 is 10**decimals points.
+
+    Where points round the weights, tallies count *parts* of a point, which hold them exactly.
+    """
 
     decimals: int = 0
+    parts: int = 1
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> "Scale":
         """The scale of the job that has these parameters."""
-        return cls(parameters.get("decimals", 0))
+        scale = cls(parameters.get("decimals", 0), parameters.get("parts", 1))
+        if not (0 <= scale.decimals <= MOST_DECIMALS and scale.parts >= 1):
+            raise ValueError("no list has this scale")
+        return scale
 
     def parameters(self) -> dict[str, int]:
-        return {"decimals": self.decimals} if self.decimals else {}
+        return {
+            name: value for name, value in self._asdict().items() if value != getattr(WHOLE, name)
+        }
 
-    def score(self, points: int) -> float:
-        """The score that users see: an int if the weights are whole."""
-        return int(points) / int(10**self.decimals) if self.decimals else int(points)
+    @property
+    def one(self) -> int:
+        """What a score of 1 counts as."""
+        return int(10**self.decimals * self.parts)
 
-    def points(self, score: float) -> int:
-        """The fewest points that have at least this score."""
-        points: int = math.ceil(Fraction(score) * 10**self.decimals)
-        # The float 0.1 is a little more than a tenth, and is still the score of one point in ten.
-        return (
-            points - 1 if 0 < points <= WEIGHT_LIMIT and self.score(points - 1) >= score else points
-        )
+    def score(self, amount: int) -> float:
+        """The score that users see: an int if the weights are whole, and else the nearest float."""
+        return int(amount) if self == WHOLE else int(amount) / self.one
+
+    def amount(self, score: float) -> int:
+        """The least amount that has at least this score."""
+        least = math.ceil(Fraction(score) * self.one)
+        # The float 0.1 is a little more than a tenth, and is still the score of a tenth.
+        if self.parts > 1 and 0 < score <= WEIGHT_LIMIT:
+            halfway = (Fraction(math.nextafter(score, 0)) + Fraction(score)) / 2
+            least = math.floor(halfway * self.one) + 1
+        elif not 0 < least <= WEIGHT_LIMIT:
+            return least
+        return least - 1 if self.score(least - 1) >= score else least
 
     def temperature(self, temperature: float) -> float:
         """A temperature in score, as one in points."""

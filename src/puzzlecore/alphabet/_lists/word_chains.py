@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from puzzlecore.alphabet._lists import sorting
 from puzzlecore.alphabet._lists.losses import ORDERS_ABREAST, add_pair_losses, add_place_losses
 from puzzlecore.alphabet._lists.packed import Packed
 from puzzlecore.alphabet._lists.scale import WHOLE, Scale
+
+_DIGIT_BITS = 30  # The digits of all chains then add up to less than 2**63.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,14 @@ class WordChains(Chains):
         """The weight that is lost when the row's code stands before the column's."""
         losses = np.zeros((self.size, self.size), np.int64)
         add_pair_losses(self.codes, self.starts, self.weights, losses)
+        return losses
+
+    def exact_pair_losses(self, amounts: NDArray[np.object_]) -> NDArray[np.object_]:
+        """The same for weights of any size, which the kernel adds up a digit at a time."""
+        losses = np.zeros((self.size, self.size), object)
+        for shift in range(0, int(amounts.max()).bit_length(), _DIGIT_BITS):
+            digits = ((amounts >> shift) % (1 << _DIGIT_BITS)).astype(np.int64)
+            losses += replace(self, weights=digits).pair_losses().astype(object) << shift
         return losses
 
     def place_losses(self, places: NDArray[np.uint8]) -> NDArray[np.int64]:

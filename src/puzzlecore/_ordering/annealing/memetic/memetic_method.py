@@ -91,11 +91,11 @@ class BreedingRestart(WalkRestart):
             _restart_steps(self.settings.steps, self.number),
             method.heats(self.chains, give_up),
             CHILD_COOLING / self.chains.size,
-            self.target,
         )
 
     def advance(self, stop: bytearray, give_up: GiveUp) -> bool:
-        plan = self._plan = self._plan or self._planned(give_up)
+        self._plan = self._plan or self._planned(give_up)
+        plan = self._plan._replace(target=self.target)
         walker, serves_until = self.method.walker(self.chains, self.state.step, give_up)
         until = min(plan.steps, self.next_pause(self.method.step_cost), serves_until)
         (fields, records), population = breeding.advance(

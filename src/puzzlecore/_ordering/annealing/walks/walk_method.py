@@ -10,6 +10,7 @@ from puzzlecore._ordering.annealing.anneal_method import (
     GiveUp,
     Restart,
 )
+from puzzlecore._ordering.annealing.walks.rescored_restart import RescoredRestart
 from puzzlecore._ordering.annealing.walks.schedule import Schedule
 from puzzlecore._ordering.annealing.walks.walk_state import WalkState, check_counts, check_scores
 from puzzlecore._ordering.chains import ChainProblem, Chains
@@ -68,17 +69,21 @@ class WalkMethod(AnnealMethod[ChainProblem]):
         number: int,
         order: list[int],
         random: int,
-    ) -> WalkRestart:
+    ) -> Restart:
         restart = self.new_restart(problem, settings, number)
         restart.state = WalkState.at(bytes(problem.precedences.obeying(order)), random)
-        return restart
+        return _as_scored(restart, problem)
 
     def resume(
         self, problem: ChainProblem, settings: AnnealSettings, number: int, saved: dict[str, Json]
-    ) -> WalkRestart:
+    ) -> Restart:
         restart = self.new_restart(problem, settings, number)
-        restart.load(saved)
-        return restart
+        restart.load(saved if problem.exact is None else saved["rounded"])
+        return _as_scored(restart, problem)
+
+
+def _as_scored(walk: WalkRestart, problem: ChainProblem) -> Restart:
+    return walk if problem.exact is None else RescoredRestart(walk, problem, problem.exact)
 
 
 class CoolingMethod(WalkMethod):
@@ -112,11 +117,13 @@ class CoolingRestart(WalkRestart):
         method, settings = self.method, self.settings
         if self._schedule is None:
             is_greedy = settings.temperature == 0 or settings.steps == 0
-            schedule = Schedule() if is_greedy else method.schedule(self.chains, settings, give_up)
-            self._schedule = schedule._replace(target=self.target)
+            self._schedule = (
+                Schedule() if is_greedy else method.schedule(self.chains, settings, give_up)
+            )
+        schedule = self._schedule._replace(target=self.target)
         walker, serves_until = method.walker(self.chains, self.state.step, give_up)
         until = min(settings.steps, self.next_pause(method.step_cost), serves_until)
-        fields, records = walker.advance(self.state, self._schedule, until, stop, self.before)
+        fields, records = walker.advance(self.state, schedule, until, stop, self.before)
         self.state = WalkState(*fields)
         self.records += records
         return self.state.step >= settings.steps

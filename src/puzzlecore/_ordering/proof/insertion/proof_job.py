@@ -9,7 +9,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from functools import reduce
 from math import factorial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from puzzlecore._ordering.chains import ChainProblem
 from puzzlecore._ordering.proof.insertion import proof_tally as tallies
@@ -17,24 +17,25 @@ from puzzlecore._ordering.proof.insertion.paths import first_path, order_at, pat
 from puzzlecore._ordering.proof.insertion.proof_tally import (
     BELOW_ALL,
     ROOT,
+    UNDECIDED,
     Orders,
     Tally,
     best_of,
     leader,
     orders_in,
+    undecided,
 )
 from puzzlecore._ordering.proof.insertion.proof_units import (
     RungUnit,
+    Searcher,
     SettledRungUnit,
     Unit,
     is_ruled_out,
     new_search,
 )
+from puzzlecore._ordering.proof.insertion.rescoring import RescoringPlan, RescoringSearch
 from puzzlecore._ordering.proof.insertion.search.proof_plan import ProofPlan
 from puzzlecore._run.job import Job, Json, Outcome, RunState, Summary, Turn
-
-if TYPE_CHECKING:
-    from puzzlecore._ordering.proof.insertion.search.search32 import TreeSearch
 
 # These number the units. Changing one makes a new scheme.
 QUICK_ITEMS = 8  # Up to here the search is one unit. Each item more makes units a level deeper,
@@ -45,6 +46,7 @@ RUNGS = 28
 # The root's bound, then each rung: how far it is above the best score, on a scale of ratios.
 # The work grows steeply toward the bottom, where close rungs would slow every proof that ends.
 PERCENTS = (100, *range(96, 60, -4), *range(60, 32, -2), 31, 28, 24, 20, 14)
+FLOAT_BITS = 53  # Greater scores are cut to so many bits, to place the rungs.
 LEAP_EFFORT = 200  # For each chain: the most to spend on going straight to the lowest rung.
 
 
@@ -62,9 +64,10 @@ class ProveJob(Job):
 
     def __init__(self, problem: ChainProblem, all_orders: bool, start: Sequence[int] = ()) -> None:
         self.problem, self.all_orders = problem, all_orders
-        self._plan = ProofPlan(problem)
+        self._rescoring = problem.exact and RescoringPlan(problem, problem.exact.amounts)
+        self._plan = self._rescoring.first[1] if self._rescoring else ProofPlan(problem)
         self.inserted = self._plan.inserted
-        self._idle = [new_search(self._plan)]
+        self._idle = [self._new_search()]
         self._root_bound = self._idle[0].first_bound
         self._start = Orders(score=BELOW_ALL, paths=[])
         self.start_from(start)
@@ -89,6 +92,9 @@ class ProveJob(Job):
     def shown(cls, parameters: dict[str, Json], best: Orders, bound: int | None) -> Summary:
         """The first of some orders, if there is one, and a bound, as users see them."""
 
+    def _new_search(self) -> Searcher:
+        return RescoringSearch(self._rescoring) if self._rescoring else new_search(self._plan)
+
     def _obeys(self, path: bytes) -> bool:
         if self._plan.enforces_precedences:
             return True
@@ -105,16 +111,17 @@ class ProveJob(Job):
 
     def _opening(self) -> Tally:
         """What is known before any unit. Each tally carries it, for those who have no chains."""
-        return Tally(
-            score=BELOW_ALL, paths=[], ceilings={ROOT: self._root_bound}, known=self._start
-        )
+        ceilings = {ROOT: self._root_bound}
+        if self._rescoring and self._rescoring.undecided:
+            ceilings[UNDECIDED] = max(self._rescoring.undecided)
+        return Tally(score=BELOW_ALL, paths=[], ceilings=ceilings, known=self._start)
 
     def work(self, units: range, turn: Turn) -> Outcome:
         deadline = time.monotonic() + turn.seconds
         try:
             search = self._idle.pop()
         except IndexError:
-            search = new_search(self._plan)
+            search = self._new_search()
         earlier = orders_in(turn.so_far)
         done, tally, paused = 0, self._opening(), turn.paused
         tally["known"] = leader([self._start, *earlier])
@@ -133,13 +140,13 @@ class ProveJob(Job):
             if time.monotonic() >= deadline:
                 break
         self._idle.append(search)
-        return Outcome(done, tally, paused)
+        return Outcome(done, self.combine(tally, self._opening()), paused)
 
     def release(self) -> None:
         self._idle.clear()
 
     def _unit(
-        self, number: int, known: list[Orders], paused: Json, search: "TreeSearch", stop: bytearray
+        self, number: int, known: list[Orders], paused: Json, search: Searcher, stop: bytearray
     ) -> Unit:
         rung = min(number // factorial(RUNG_DEPTH), self._rungs)
         node, size = number - rung * factorial(RUNG_DEPTH), self._plan.size
@@ -158,17 +165,25 @@ class ProveJob(Job):
 
     def _height(self, rung: int, best: int) -> int:
         """The score that a rung rules out. Any figure is sound; one above the root's is free."""
-        ratio = self._root_bound / max(best, 1)
+        shift = max(0, self._root_bound.bit_length() - FLOAT_BITS)
+        root, best = self._root_bound >> shift, best >> shift
+        ratio = root / max(best, 1)
         above, height = (
             int(max(best, 1) * ratio ** (percent / 100)) for percent in PERCENTS[rung : rung + 2]
         )
-        return height if best + 1 < height < above else self._root_bound + 1
+        return height << shift if best + 1 < height < above else self._root_bound + 1
+
+    @staticmethod
+    def outcome(tally: Tally) -> tuple[Orders, int | None]:
+        """The best orders of a whole job, and a bound if it may have passed over any as good."""
+        best = reduce(best_of, orders_in(tally))
+        return best, undecided(tally) if undecided(tally) >= best["score"] else None
 
     def best_so_far(self, state: RunState) -> tuple[Orders, int]:
         """All that an unfinished run has found, and a bound on every order."""
         parts = [self._opening(), *_parts_of(state)]
         best = reduce(best_of, orders_in(*parts))
-        return best, max(best["score"], min(_ceilings(parts, state)))
+        return best, max(best["score"], undecided(*parts), min(_ceilings(parts, state)))
 
     @classmethod
     def summary(cls, parameters: dict[str, Json], state: RunState) -> Summary:
@@ -200,5 +215,5 @@ def _ceilings(parts: list[Tally], state: RunState) -> list[int]:
 def _best_and_bound(parts: list[Tally], state: RunState) -> tuple[Orders, int | None]:
     best = leader(orders_in(*parts))
     ceilings = [best["score"]] if state.complete else _ceilings(parts, state)
-    bound = max(best["score"], min(ceilings, default=BELOW_ALL))
+    bound = max(best["score"], undecided(*parts), min(ceilings, default=BELOW_ALL))
     return best, bound if ceilings and bound > BELOW_ALL else None

@@ -9,6 +9,7 @@ from typing import NotRequired, TypedDict
 MAX_ORDERS = 100_000  # A tally is cut here, so another figure makes a new scheme.
 BELOW_ALL = -1  # Chains have no negative weight, so every order beats this score.
 ROOT = "root"  # The ceiling that holds for all units.
+UNDECIDED = "undecided"  # Orders that score up to this ceiling were too close to be told apart.
 
 
 class Orders(TypedDict):
@@ -55,6 +56,10 @@ def orders_in(*tallies: Tally) -> list[Orders]:
     return [*tallies, *(tally["known"] for tally in tallies if "known" in tally)]
 
 
+def undecided(*tallies: Tally) -> int:
+    return max(tally["ceilings"].get(UNDECIDED, BELOW_ALL) for tally in tallies)
+
+
 def agree(first: Tally, second: Tally) -> bool | None:
     """Two runs of the same units may start from different orders, and so find different ones.
 
@@ -63,7 +68,7 @@ def agree(first: Tally, second: Tally) -> bool | None:
     if "known" not in first or "known" not in second:  # It does not say what it had to beat.
         found = [(tally["score"], tally["paths"][:1]) for tally in (first, second)]
         return True if found[0] == found[1] else None
-    bests = [leader(orders_in(tally))["score"] for tally in (first, second)]
+    bests = [max(leader(orders_in(tally))["score"], undecided(tally)) for tally in (first, second)]
     if first["score"] > bests[1] or second["score"] > bests[0]:
         return False
     return True if bests[0] == bests[1] else None

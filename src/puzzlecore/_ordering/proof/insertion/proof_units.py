@@ -1,7 +1,7 @@
 """One unit of a proof: the search below one node, which can pause at any node."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -19,6 +19,23 @@ else:
     )
 
 EFFORT = 4_000_000  # Between looks at the clock: about a hundredth of a second.
+EXHAUSTED, PAUSED = search32.EXHAUSTED, search32.PAUSED
+
+
+class Searcher(Protocol):
+    """The kernel's `TreeSearch`, or a search that is built on it."""
+
+    first_bound: int
+
+    def advance(
+        self,
+        path: bytearray,
+        fixed: int,
+        need: int,
+        last_tie: bytes | None,
+        effort: int,
+        stop: bytearray,
+    ) -> int: ...
 
 
 def new_search(plan: ProofPlan) -> "search32.TreeSearch":
@@ -28,7 +45,7 @@ def new_search(plan: ProofPlan) -> "search32.TreeSearch":
 
 
 def is_ruled_out(
-    search: "search32.TreeSearch",
+    search: Searcher,
     path: bytearray,
     depth: int,
     score: int,
@@ -36,7 +53,7 @@ def is_ruled_out(
     stop: bytearray,
 ) -> bool:
     """Whether this much effort shows that no order below the node reaches the score."""
-    return search.advance(path.copy(), depth, score, None, effort, stop) == search32.EXHAUSTED
+    return search.advance(path.copy(), depth, score, None, effort, stop) == EXHAUSTED
 
 
 class Unit:
@@ -66,9 +83,7 @@ class Unit:
             for orders in self._known
         )
 
-    def advance(
-        self, search: "search32.TreeSearch", obeys: Callable[[bytes], bool], stop: bytearray
-    ) -> bool:
+    def advance(self, search: Searcher, obeys: Callable[[bytes], bool], stop: bytearray) -> bool:
         """Search for a moment, or up to the next order. True when the unit is finished."""
         paths, last_tie = self.found["paths"], None
         if self._room > 1:
@@ -81,7 +96,7 @@ class Unit:
                     paths.clear()
                 paths.append(self.path.hex())
             self.path[-1] += 1
-        return score == search32.EXHAUSTED
+        return score == EXHAUSTED
 
 
 class RungUnit(Unit):
@@ -114,7 +129,5 @@ class RungUnit(Unit):
 class SettledRungUnit(RungUnit):
     """One whose height is ruled out already."""
 
-    def advance(
-        self, search: "search32.TreeSearch", obeys: Callable[[bytes], bool], stop: bytearray
-    ) -> bool:
+    def advance(self, search: Searcher, obeys: Callable[[bytes], bool], stop: bytearray) -> bool:
         return True

@@ -21,6 +21,10 @@ MOST_SCALED = 2**62 // HEADROOM  # The total weight that 64 bits can take.
 BYTES_OF_A_CHAIN = 128  # In one search, at most about: it is in a few queues at a time.
 
 
+def insertion_order(chains: Chains) -> list[int]:
+    return layout.insertion_order(chains.codes, chains.starts, chains.weights, chains.size)
+
+
 class ProofPlan:
     """What all the searches of one problem share. None of them writes to it."""
 
@@ -40,15 +44,23 @@ class ProofPlan:
     stretches: NDArray[np.int32]  # [IDS, IDS]: by the neighbours of hub and spoke, its first cell.
     cell_count: int
 
-    def __init__(self, problem: ChainProblem) -> None:
+    def __init__(
+        self,
+        problem: ChainProblem,
+        inserted: list[int] | None = None,
+        matters: NDArray[np.bool_] | None = None,
+    ) -> None:
+        """`matters` marks chains that must tell orders apart even if their weight here is 0."""
         chains = problem.chains
         self.size = chains.size
         self.row_length = -(-self.size // LANES) * LANES
-        self.inserted = layout.insertion_order(
-            chains.codes, chains.starts, chains.weights, self.size
-        )
+        self.inserted = inserted or insertion_order(chains)
         self.bonus, self.enforces_precedences = 0, True
-        self._lay_out(self._with_precedences(problem) if problem.precedences else chains)
+        chains = self._with_precedences(problem) if problem.precedences else chains
+        is_laid_out = chains.weights > 0
+        if matters is not None:
+            is_laid_out[: len(matters)] |= matters
+        self._lay_out(chains, is_laid_out)
         uses, have_met = layout.meetings(self.sequences, self.offsets, self.size)
         self.queue_starts = np.append(0, np.cumsum(uses))
         self._make_blocks(have_met)
@@ -71,12 +83,12 @@ class ProofPlan:
             weights=np.append(chains.weights, np.full(len(pairs), weight, np.int64)),
         )
 
-    def _lay_out(self, chains: Chains) -> None:
+    def _lay_out(self, chains: Chains, is_laid_out: NDArray[np.bool_]) -> None:
         total = int(chains.weights.sum())
         self.scale = min(SCALE, MOST_SCALED // max(total, 1))
         # With chains of one length together, the kernel's loops over items end as predicted.
         by_length = np.argsort(np.diff(chains.starts).astype(np.uint8), kind="stable")
-        weighty = by_length[chains.weights[by_length] > 0].astype(np.int64, copy=False)
+        weighty = by_length[is_laid_out[by_length]].astype(np.int64, copy=False)
         weights = chains.weights[weighty] * self.scale
         is_narrow = total * self.scale * HEADROOM < 2**31
         self.weights = weights.astype(np.int32) if is_narrow else weights

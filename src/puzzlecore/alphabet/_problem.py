@@ -1,27 +1,44 @@
-"""Words that an order must keep, as precedences among its letters."""
+"""A word list as a problem for the searches. Words to keep become precedences among its letters."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
+from types import MappingProxyType
 from typing import TypeAlias
 
 import numpy as np
 
 from puzzlecore._arguments import quoted
-from puzzlecore._ordering.chains import ChainProblem, Precedences
+from puzzlecore._ordering.chains import ChainProblem, ExactWeights, Precedences
+from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._lists.spelling import MOST_LETTERS, Spelling, is_word
 from puzzlecore.alphabet._lists.word_chains import WordChains
 from puzzlecore.alphabet._words import Words
 
 Keep: TypeAlias = str | Iterable[str]
 
+HASHED = MappingProxyType({"words_sha256": "word list", "weights_sha256": "weighting"})
 _WORDS_NAMED = 6  # In the message about a cycle.
 
 
 @dataclass(frozen=True, eq=False)
 class WordProblem(ChainProblem):
     chains: WordChains  # The list's, and one of weight 0 for each letter that only `keep` has.
+
+    @property
+    def scale(self) -> Scale:
+        """That of its scores."""
+        return self.chains.scale._replace(parts=self.exact.parts if self.exact else 1)
+
+    def hashes(self) -> dict[str, str]:
+        """They tie a checkpoint to its list."""
+        hashes = {"words_sha256": self.chains.digest()}
+        if self.exact:
+            amounts = " ".join(map(hex, self.exact.amounts.tolist()))
+            hashes["weights_sha256"] = hashlib.sha256(amounts.encode()).hexdigest()
+        return hashes
 
     def keep_parameters(self) -> dict[str, str]:
         """For a checkpoint: the pairs of letters that no others imply, if there are any."""
@@ -45,7 +62,7 @@ def checked_keep(keep: Keep) -> tuple[str, ...]:
 def problem_of(words: Words, keep: tuple[str, ...] = ()) -> WordProblem:
     """Raises ValueError, and names a cycle of letters, if no order keeps all of `keep`."""
     if not keep:
-        return WordProblem(words._chains, Precedences(words._chains.size))
+        return WordProblem(words._chains, Precedences(words._chains.size), words._exact)
     spelling = words._spelling
     spelled = {word: spelling.spell(word) for word in keep}
     asked_by: dict[tuple[str, str], str] = {}
@@ -59,7 +76,14 @@ def problem_of(words: Words, keep: tuple[str, ...] = ()) -> WordProblem:
     chains = _with_letters(words._chains, set(map(spelling.show, "".join(spelled.values()))))
     code_of = chains.letters.index
     pairs = [(code_of(first), code_of(second)) for first, second in asked_by]
-    return WordProblem(chains, Precedences(chains.size, pairs))
+    return WordProblem(chains, Precedences(chains.size, pairs), _padded(words._exact, len(chains)))
+
+
+def _padded(exact: ExactWeights | None, count: int) -> ExactWeights | None:
+    if exact is None:
+        return None
+    zeros = np.zeros(count - len(exact.amounts), object)
+    return exact._replace(amounts=np.append(exact.amounts, zeros))
 
 
 def _check_alphabet(word: str, letters: str, spelling: Spelling) -> None:

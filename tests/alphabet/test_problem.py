@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlecore.alphabet import Words
-from puzzlecore.alphabet._keep import checked_keep, problem_of
+from puzzlecore.alphabet._problem import checked_keep, problem_of
 
 WORDS = Words(["abc", "cde"])
 
