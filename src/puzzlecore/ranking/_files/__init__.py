@@ -1,6 +1,7 @@
 """What a file's rows mean as a matrix. A file with no form given is read only if it shows one."""
 
 import re
+import unicodedata
 
 from puzzlecore._arguments import quoted
 from puzzlecore._files.delimited import SPACE, most
@@ -97,7 +98,8 @@ def _shown_form(table: SampledTable) -> str:
 def _note_look_alikes(file: Source, labels: Labels) -> None:
     seen: dict[str, str] = {}
     for label in map(str, labels.rows):
-        other = seen.setdefault(" ".join(label.casefold().split()), label)
+        words = unicodedata.normalize("NFKC", label).casefold().removesuffix(".").split()
+        other = seen.setdefault(" ".join(words), label)
         if other != label and len(label) > 2:
-            file.notes.append(f"{quoted(other)} and {quoted(label)} are ranked as two labels")
+            file.doubt(f"{quoted(other)} and {quoted(label)} are ranked as two labels")
             return

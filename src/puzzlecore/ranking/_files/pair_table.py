@@ -169,7 +169,7 @@ def _edges(table: SampledTable, columns: list[int]) -> Iterator[Edge]:
         yield first, second, weight
     numbers.finish()
     if unweighted:
-        table.file.notes.append(f"edges with no weight count 1, as on {unweighted}")
+        table.file.doubt(f"edges with no weight count 1, as on {unweighted}; see --usecols")
 
 
 def _attributed_edges(table: SampledTable) -> Iterator[Edge]:

@@ -63,7 +63,7 @@ def _declared(lines: Lines) -> tuple[dict[str, str], dict[str, str], Lines]:
         if not line.startswith("#"):
             first = [(number, line)]
             break
-        if (field := _FIELD.fullmatch(line)) and field[1] == "ALTERNATIVE NAME":
+        if (field := _FIELD.fullmatch(line.replace("\xa0", " "))) and field[1] == "ALTERNATIVE NAME":
             if field[2] in names:
                 raise ValueError(f"line {number:,} names the alternative {field[2]} again")
             names[field[2]] = field[3].strip()
@@ -75,8 +75,9 @@ def _declared(lines: Lines) -> tuple[dict[str, str], dict[str, str], Lines]:
     size = fields.get("NUMBER ALTERNATIVES", "")
     if re.fullmatch(r"\d{1,18}", size) and int(size) > len(names):
         check_rows(int(size))
-        start = 0 if "0" in names else 1
-        names = {str(key): "" for key in range(start, start + int(size))} | names
+        if names:
+            raise ValueError(f"the file declares {size} alternatives, but names {len(names):,}")
+        names = {str(key): "" for key in range(1, 1 + int(size))}
     return fields, names, (each for each in chain(first, lines) if not each[1].startswith("#"))
 
 

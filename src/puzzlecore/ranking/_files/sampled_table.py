@@ -17,7 +17,8 @@ MOST_TITLES = 20  # Rows above a header.
 
 _SAMPLE_CELLS = 50_000
 _MOST_FOOTERS = 20
-_REMARK = re.compile(r".*:.*|\(.*\)|(\S+ ){4}.*")  # Text that is no name.
+_REMARK = re.compile(r".*:.*|\(.*\)|(\S+ ){4}.*|```")  # Text that is no name.
+_PLAIN_SPACES = str.maketrans("\xa0\u202f", "  ", "\u200b")
 _AVERAGE = re.compile("average|mean", re.IGNORECASE)
 
 
@@ -96,6 +97,11 @@ class SampledTable:
         if len(set(picked)) < len(picked):
             raise ValueError("--usecols has a column twice")
         self._picked, self.width = picked, len(picked)
+
+    def keep(self, columns: list[int]) -> None:
+        """From now on the table has only these of its columns, in this order."""
+        self._picked, self.width = [self.number_of(at) - 1 for at in columns], len(columns)
+        self.sample = [Row(row.line, list(map(row.cell, columns))) for row in self.sample]
 
     def _cut(self, row: Row) -> Row:
         if self._picked is not None:
@@ -202,7 +208,7 @@ class SampledTable:
         return f"{self.file.place(row.line)} reads {cells}{' | ...' * (len(row.cells) > 6)}"
 
     def error(self, row: Row, problem: object) -> ValueError:
-        return ValueError(f"{problem}: {self.shown(row)}")
+        return ValueError(f"{self.shown(row)}: {problem}")
 
     def number(self, numbers: CellNumbers, row: Row, column: int) -> float:
         try:
@@ -232,9 +238,9 @@ def _indexes(cells: list[str], names: list[str]) -> list[int | None]:
 
 
 def label_of(cell: str, file: Source) -> str:
-    """An accent makes the same label whether it was saved as one character or as two."""
+    """What cannot be seen makes no other label: how an accent was saved, or which space."""
     if cell.isascii():
         return str(cell)
     if "\ufffd" in cell and any("not valid" in note for note in file.notes):
         raise ValueError(f"the label {quoted(cell)} is damaged; try another --encoding")
-    return unicodedata.normalize("NFC", cell)
+    return unicodedata.normalize("NFC", cell).translate(_PLAIN_SPACES)

@@ -34,7 +34,7 @@ def read_square(table: SampledTable) -> Reading:
         {column + has_side for column in columns},
     )
     square = cells[np.ix_(rows, columns)]
-    is_named = has_top and has_side and set(side or []) & set(top or [])
+    is_named = set(map(_loosely, side or [])) & set(map(_loosely, top or []))
     if table.options.form is None and not is_named:
         _refuse_other_readings(square, top, side)
     if (totals := totals_of(square, labels, table.options.totals, table.file)) is not None:
@@ -68,6 +68,7 @@ class Grid:
         check_rows(self.width - _SPARE if self.width > MAX_ROWS + _SPARE else 0)
         if table.header is None:
             table.skip_titles(_titles(table, self.width))
+            self.width = _bring_labels_first(table) or self.width
         self.top = table.header or table.sample.pop(0)
         self.second = table.sample[0] if table.sample else self.top
         sample = (cell for row in table.sample for cell in row.cells[1:100])
@@ -175,6 +176,29 @@ def _titles(table: SampledTable, width: int) -> int:
     return 0
 
 
+def _bring_labels_first(table: SampledTable) -> int | None:
+    """Find the column with the header's names, and drop any of remarks. Returns the new width."""
+    top, *rows = table.sample
+    if table.options.usecols is not None or not table.width - 2 * _SPARE <= len(rows):
+        return None
+    texts = {
+        column: set(cells)
+        for column, cells in enumerate(map(table.column, range(table.width)))
+        if not any(map(is_number, cells)) and any(len(cell) > 2 for cell in cells[1:])
+    }
+    side = next((at for at in texts if len(texts[at] & set(top.cells)) > 2), None)
+    if side is None:
+        return None
+    names = {_loosely(row.cell(side)) for row in rows}
+    others = [at for at in range(table.width) if at != side]
+    kept = [side, *(at for at in others if at not in texts or _loosely(top.cell(at)) in names)]
+    if kept == list(range(table.width)):
+        return None
+    table.note_unused(kept)
+    table.keep(kept)
+    return table.width
+
+
 def _is_text(cell: str) -> bool:
     return cell not in GAPS and not is_number(cell)
 
@@ -233,11 +257,11 @@ def _matched(
             )
     if top and side and set(top) != set(side):
         numbered = [_NUMBERED.sub("", label) for label in top]
-        as_in_r = {re.sub(r"[^\w.]", ".", label): label for label in side}
+        by_key = {_loosely(label): label for label in side}
         if set(numbered) == set(side):
             top = numbered
-        elif set(as_in_r) == set(top) and len(as_in_r) == len(side):
-            top = [as_in_r[label] for label in top]
+        elif set(by_key) == set(map(_loosely, top)) and len(by_key) == len(side):
+            top = [by_key[_loosely(label)] for label in top]
         elif not set(top) & set(side) and (is_run(numbered) or is_run(side)):
             table.file.notes.append("the columns were taken to be in the order of the rows")
             top, side = (None, side) if is_run(numbered) else (top, None)
@@ -254,6 +278,11 @@ def _matched(
         problem = f"{counted(len(rows), 'row')} and {counted(len(columns), 'column')} are no square"
         raise no_form(table, table.sample[-1] if table.sample else Row(1, []), problem)
     return side or top or list(map(str, rows)), rows, columns
+
+
+def _loosely(label: str) -> str:
+    """A header may be in capitals, and R writes a point for each space or sign in it."""
+    return re.sub(r"\W", ".", label.casefold())
 
 
 def _without_lone_totals(
@@ -300,5 +329,7 @@ def _fill_blanks(
     first = Labels(labels).cell(int(is_blank.argmax()))
     if not is_labelled:
         raise ValueError(f"{first} is blank; in a table with no labels, write 0")
+    # Where zeros are written out too, a blank may be a number that was forgotten.
+    say = table.file.doubt if np.sum(square == 0) > len(square) else table.file.notes.append
     square[is_blank] = 0
-    table.file.notes.append(f"{counted(int(is_blank.sum()), 'blank cell')} counted 0, as {first}")
+    say(f"{counted(int(is_blank.sum()), 'blank cell')} counted 0, as {first}")
