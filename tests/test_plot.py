@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from puzzlecore import ranking
 from puzzlecore.alphabet import Annealed, Words, anneal, random_profile
 from puzzlecore.reference import words as plain
 
@@ -102,6 +103,13 @@ def test_rankings_of_any_size_are_drawn(ax, n, cell):
     plot.ranking(np.full((n, n), cell), range(n), ax).figure.draw_without_rendering()
     assert ax.get_title().endswith("with 0 upsets")
     assert all(len(image.get_array()) <= 500 for image in ax.images)
+
+
+@pytest.mark.parametrize("cells", [[], [[0, 1], [1, 0]], [[0, -1, 4], [5, 0, 2.5], [3, 6, 0]]])
+def test_the_history_of_a_ranking_ends_at_its_score(ax, cells):
+    result = ranking.anneal(cells, rng=0, workers=1)
+    plot.history(result, ax).figure.draw_without_rendering()
+    assert ax.lines[0].get_ydata()[-1] == result.score
 
 
 def test_without_axes_a_new_figure_is_made():

@@ -11,6 +11,7 @@ from puzzlecore.alphabet._anneal import Annealed
 from puzzlecore.alphabet._profile import Profile
 from puzzlecore.alphabet._words import Words, as_words
 from puzzlecore.ranking._matrix import as_matrix
+from puzzlecore.ranking._ranked import Ranked
 
 try:
     from matplotlib import colormaps
@@ -42,7 +43,7 @@ _MOST_BLOCKS = 500  # A matrix with more rows is drawn in blocks, as it has more
 _UPSET_SHADES = ("#fdae6b", "#a63603")  # Even the least upset stands out from the blues.
 
 
-def history(result: Annealed, ax: Axes | None = None) -> Axes:
+def history(result: Annealed | Ranked, ax: Axes | None = None) -> Axes:
     """Draw the best score so far against the steps of an annealing run.
 
     The restarts are laid end to end, on a scale that gives the quick early climb room. Scores are
@@ -50,11 +51,11 @@ def history(result: Annealed, ax: Axes | None = None) -> Axes:
 
     Parameters
     ----------
-    result : Annealed
-        What `puzzlecore.alphabet.anneal` returned.
+    result : Annealed or Ranked
+        What `puzzlecore.alphabet.anneal` or `puzzlecore.ranking.anneal` returned.
     ax : matplotlib.axes.Axes, optional
     """
-    if not isinstance(result, Annealed):
+    if not isinstance(result, Annealed | Ranked):
         raise TypeError(f"result must be what anneal returned, not {quoted(result)}")
     ax = _axes(ax)
     steps, scores = zip(*result.history, strict=True)

@@ -171,12 +171,9 @@ def check_exact(matrix, cells):
     score = sum(cells[row][column] for row, column in itertools.combinations(rows[::-1], 2))
     assert points.above(rows[::-1]) == score
     assert matrix.score(rows[::-1]) == float(score)
-    margins = points.least_margins()
     for row, column in itertools.permutations(rows, 2):
         assert matrix.values[row, column] == float(cells[row][column])
         assert abs(cells[row][column] * points.denominator - int(points.cells[row, column])) <= 0.5
-        short = (cells[row][column] - cells[column][row]) * points.denominator
-        assert 0 <= short - int(margins[row, column]) <= (not points.is_exact)
     again = pickle.loads(pickle.dumps(matrix))
     assert (again, again._digest) == (matrix, matrix._digest)
 

@@ -72,20 +72,6 @@ class Points:
         """A score as users see it: an int if all cells are whole, else the nearest float."""
         return math.floor(score) if self.is_exact and self.denominator == 1 else float(score)
 
-    def least_margins(self) -> NDArray[np.int64]:
-        """At [i, j], what i before j gains over j before i, in points, and never too much.
-
-        It is exact if the cells are, and else at most a point short. So an order that is best
-        when each pair that it keeps has this margin is best for the cells as given.
-        """
-        if self.given is None:
-            return self.cells - self.cells.T
-        if self.given.dtype == object:
-            margins = (self.given - self.given.T) * self.denominator // self.given_denominator
-            return np.asarray(margins, np.int64)
-        rest = np.ldexp(self.given, self.denominator.bit_length() - 1) - self.cells
-        return np.asarray(self.cells - self.cells.T - (rest < rest.T), np.int64)
-
 
 def points_of(square: Numbers, locate: Locate) -> Points:
     """The points of a square that has zeros on its diagonal. It may be kept, not copied."""

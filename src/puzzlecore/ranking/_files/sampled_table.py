@@ -43,7 +43,9 @@ class SampledTable:
         self._left, self.width = min(used), max(used) + 1 - min(used)
         self._picked: list[int] | None = None
         self._pick_columns()
-        self.sample = list(map(self._cut, self.sample))
+        self.sample = [row for row in map(self._cut, self.sample) if any(row.cells)]
+        if not self.sample and self._picked:
+            raise ValueError("there is nothing to rank in the columns of --usecols")
         self.header = self.header and self._cut(self.header)
 
     def _filled_rows(self) -> Iterator[Row]:
