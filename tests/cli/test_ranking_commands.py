@@ -40,9 +40,8 @@ def run(capsys):
 def test_prove_prints_the_order_and_its_verdict():
     result = cli("ranking", "prove", "-", stdin=GAMES)
     assert (result.returncode, result.stderr) == (0, "read 5 edges among 3 labels\n")
-    assert result.stdout.split() == (
-        "1 Ash 2 Elm 3 Oak score 4 against 1 bound 4: the order is optimal".split()
-    )
+    words = " ".join(result.stdout.split())
+    assert words == "1 Ash 2 Elm 3 Oak score 4 against 1 bound 4: the order is optimal"
 
 
 def test_json_has_the_order_and_its_sums(run):

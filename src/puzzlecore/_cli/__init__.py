@@ -30,6 +30,11 @@ _GROUPS = {
         "alphabet anneal",
         ["alphabet.alphabet_anneal", "alphabet.alphabet_prove", "alphabet.alphabet_words"],
     ),
+    "ranking": (
+        "rank the teams of a league, the candidates of an election or the nodes of a graph",
+        "ranking prove games.csv",
+        ["ranking.ranking_anneal", "ranking.ranking_prove"],
+    ),
 }
 _TOP_LEVEL = ["runs.runs_status", "runs.runs_merge", "runs.runs_audit", "bench", "info"]
 
@@ -38,7 +43,7 @@ def build_parser(first_word: str = "") -> Parser:
     """If that names a group, other commands are left out, since they take long to load."""
     parser = Parser(
         prog="puzzlecore",
-        description="Fast, exact search for the N-queens and alphabet-order puzzles.",
+        description="Fast, exact search for N-queens, alphabet orders and rankings.",
         epilog="examples:\n  puzzlecore queens count 12\n  puzzlecore alphabet anneal",
     )
     parser.add_argument("--version", action="version", version=f"puzzlecore {__version__}")

@@ -63,7 +63,9 @@ def _declared(lines: Lines) -> tuple[dict[str, str], dict[str, str], Lines]:
         if not line.startswith("#"):
             first = [(number, line)]
             break
-        if (field := _FIELD.fullmatch(line.replace("\xa0", " "))) and field[1] == "ALTERNATIVE NAME":
+        if (field := _FIELD.fullmatch(line.replace("\xa0", " "))) and field[
+            1
+        ] == "ALTERNATIVE NAME":
             if field[2] in names:
                 raise ValueError(f"line {number:,} names the alternative {field[2]} again")
             names[field[2]] = field[3].strip()
