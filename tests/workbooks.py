@@ -15,24 +15,32 @@ def zipped(parts):
     return buffer.getvalue()
 
 
-def xlsx(rows, more=""):
+def xlsx(rows, more="", hidden=()):
+    """Rows, or a dict from the names of sheets to their rows, with None for a chart."""
+
     def cell(value):
         if isinstance(value, str):
             return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
         return f"<c><v>{value}</v></c>"
 
-    def link(kind, target):
-        attributes = f'Id="a" Type="{OFFICE}/{kind}" Target="{target}"'
-        return f"<Relationships><Relationship {attributes}/></Relationships>"
+    def link(key, kind, target):
+        return f'<Relationship Id="{key}" Type="{OFFICE}/{kind}" Target="{target}"/>'
 
-    cells = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows) + more
-    sheets = '<sheets><sheet name="Words" sheetId="1" r:id="a"/></sheets>'
+    parts, links, sheets = {}, "", ""
+    for name, its_rows in (rows if isinstance(rows, dict) else {"Words": rows}).items():
+        kind, key = "chartsheet" if its_rows is None else "worksheet", len(parts) + 1
+        cells = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in its_rows or []) + more
+        parts[f"xl/{kind}s/sheet{key}.xml"] = f"<{kind}><sheetData>{cells}</sheetData></{kind}>"
+        links += link(f"r{key}", kind, f"{kind}s/sheet{key}.xml")
+        state = "hidden" if name in hidden else "visible"
+        sheets += f'<sheet name="{name}" sheetId="{key}" state="{state}" r:id="r{key}"/>'
+    book = link("a", "officeDocument", "xl/workbook.xml")
     return zipped(
         {
-            "_rels/.rels": link("officeDocument", "xl/workbook.xml"),
-            "xl/_rels/workbook.xml.rels": link("worksheet", "worksheets/sheet1.xml"),
-            "xl/workbook.xml": f'<workbook xmlns:r="{OFFICE}">{sheets}</workbook>',
-            "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
+            "_rels/.rels": f"<Relationships>{book}</Relationships>",
+            "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
+            "xl/workbook.xml": f'<workbook xmlns:r="{OFFICE}"><sheets>{sheets}</sheets></workbook>',
+            **parts,
         }
     )
 

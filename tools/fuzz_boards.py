@@ -45,8 +45,9 @@ def attempt(use: Callable[[bytes], None], data: bytes) -> None:
         use(data)
     except ValueError as error:
         # It must come from a `raise`, and not from a slip such as int("x").
-        assert traceback.extract_tb(error.__context__.__traceback__)[-1].line.startswith("raise")
-        assert str(error).isprintable()
+        last = traceback.extract_tb(error.__context__.__traceback__)[-1]
+        if not (last.line.startswith("raise") and str(error).isprintable()):
+            raise error.__context__ from None
 
 
 def check_puzzle(data: bytes) -> None:

@@ -56,7 +56,8 @@ def read_one(data: bytes) -> None:
         words = Words.read(path, **options)
     except WordFileError as error:
         # Any ValueError becomes this one, so see that it came from a `raise` and not from a slip.
-        assert traceback.extract_tb(error.__context__.__traceback__)[-1].line.startswith("raise")
+        if not traceback.extract_tb(error.__context__.__traceback__)[-1].line.startswith("raise"):
+            raise error.__context__ from None
         messages = (str(error),)
     else:
         messages = words.notes

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import json
 import lzma
 import string
@@ -230,6 +231,107 @@ def test_an_old_excel_file_is_read_from_its_first_sheet(read):
         "read only the sheet 'Words'; --sheet picks one of 'Words', 'Notes'",
         "words from column 2 ('Word'), weights from column 3 ('Rate'), below the header on row 3",
     )
+
+
+@pytest.mark.parametrize(
+    ("affixes", "entries", "words"),
+    [
+        ("NEEDAFFIX n\nSFX s Y 1\nSFX s 0 0 [^x]", "cat/sn box/sn dog/n", "cat"),
+        ("NEEDAFFIX n\nPFX p Y 2\nPFX p c c c.\nPFX p 0 0/n .", "cat/pn dog/pn", "cat"),
+        ("AF 2\nAF sn\nAF n\nNEEDAFFIX n\nSFX s Y 1\nSFX s 0 0 [a-t]", "cat/1 hen/1 bat/2", "cat"),
+        ("OCONV 2\nOCONV ĳ ij\nOCONV ĳs ice", "mĳn ĳs", "mijn ice"),
+        ("IGNORE xy", "cxat dyog C#", "cat dog"),
+        ("WARN w\nFORBIDWARN", "cat/w dog", "dog"),
+        ("WARN w", "cat/w a\\/b", "cat"),
+    ],
+)
+def test_hunspell_stems_are_the_words_that_hunspell_takes(read, tmp_path, affixes, entries, words):
+    (tmp_path / "words.aff").write_text(f"SET UTF-8\n{affixes}\n", "utf-8")
+    assert list(read("\n".join(["9", *entries.split()]), "words.dic")) == words.split()
+
+
+def test_hunspell_stems_that_are_left_out_are_counted():
+    assert "less 1 flagged" in Words.read(SAMPLES / "zero-affix.dic").notes[-1]
+
+
+def test_debians_french_dictionary_has_its_nouns():
+    if not (path := Path("/usr/share/hunspell/fr_FR.dic")).exists():
+        pytest.skip("hunspell-fr-classical is not installed")
+    assert {"maison", "chat", "eau"} <= set(Words.read(path))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#Separator: Pipe \n#HTML:true\n<b>ghost</b>|a,b\ncaf&eacute;|c,d\nanno|e,f",
+        "#separator: \n#deck column: 1\nA ghost\nB café\nC anno",
+        '#separator:Space\n"a b" ghost\n"c d" café\n"e f" anno\n'.replace(
+            '"a', '#tags column:1\n"a'
+        ),
+        "#guid column:1\nab;ghost\ncd;café\nef;anno",
+        "#separator:comma\n#columns:Back,Word\nspook,ghost\nkroeg,café\njaar,anno",
+        "# columns: word, count\nghost 1\ncafé 2\nanno 3",
+    ],
+)
+def test_ankis_headers_are_obeyed_in_any_spelling(read, text):
+    assert list(read(text)) == WORDS
+
+
+@pytest.mark.parametrize("ticks", ["x x x", "TRUE FALSE TRUE", "✓ ✗ ✓", "yes no yes", "w1 w2 w3"])
+def test_ticks_and_codes_are_not_taken_for_the_words(read, ticks):
+    assert list(read("\n".join(map(",".join, zip(ticks.split(), WORDS, strict=True))))) == WORDS
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("ghost n. spook,geest\ncafé n. kroeg,bar\nanno adv. jaar,in", {"separator": "space"}),
+        ("a ghost,ghost\nthe café,café\nin anno,anno", {"column": 2}),
+        ("the ghost\nthe café\nthe anno\nthe ghost\nthe café", {"column": 2}),
+    ],
+)
+def test_a_column_of_phrases_is_refused_and_never_passed_over(read, text, advice):
+    with pytest.raises(WordFileError, match=r"was split into .*--separator or --column"):
+        read(text)
+    assert list(read(text, **advice)) == WORDS
+
+
+def test_a_sorted_list_may_start_with_many_entries_that_are_no_words(read):
+    assert list(read("".join(f"{n}th 5\n" for n in range(1500)) + "ghost 1")) == ["ghost"]
+
+
+@pytest.mark.parametrize(
+    ("text", "flag"),
+    [
+        ("Birds\n\nwren\nowl\nduck", "--header"),
+        ("english,dutch\ncat,kat", "--header"),
+        ("Top 100\ncat 5\ndog 4", "--header"),
+        ("term,termijn\ncat,kat", "--no-header"),
+    ],
+)
+def test_a_doubtful_first_row_is_a_warning_at_the_callers_line(text, flag):
+    with pytest.warns(UserWarning, match=flag) as caught:
+        words = Words.read(io.StringIO(text))
+    assert [(str(each.message) in words.notes, each.filename) for each in caught] == [
+        (True, __file__)
+    ]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "text",
+    ["cat\ndog", "cat 5\ndog 4", "forma,veces\ncat,5\ndog,4", "word,meaning\ncat,kat\ndog,hond"],
+)
+def test_a_plain_file_gives_no_warning(read, text):
+    assert list(read(text)) == ["cat", "dog"]
+
+
+def test_an_open_file_is_read_from_where_it_stands_and_stays_open(tmp_path):
+    (path := tmp_path / "words.txt").write_text("title\nghost\ncafé\nanno", "cp1252")
+    with path.open(encoding="cp1252") as text, path.open("rb") as binary:
+        text.readline(), binary.readline()
+        assert list(Words.read(text)) == list(Words.read(binary, encoding="cp1252")) == WORDS
+        assert not binary.closed
 
 
 def test_a_plain_list_imports_no_spreadsheet_library():

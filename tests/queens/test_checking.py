@@ -16,6 +16,7 @@ from puzzlecore.reference import boards as plain
 BOARDS = list(plain.solutions(8)) + list(islice(queens.solutions(11), 400))
 ELEVEN = BOARDS[92:]
 FORMS = {
+    "grid": lambda board: f"{queens.Board(board)}\n",
     "plain": lambda board: " ".join(map(str, board)),
     "csv from one": lambda board: ",".join(str(column + 1) for column in board),
     "list": lambda board: str(list(board)),
@@ -48,7 +49,7 @@ def test_fingerprints_agree_with_their_twin(boards):
 @pytest.mark.parametrize("fixed", [[], [(0, 0)]])
 @pytest.mark.parametrize("last", [ELEVEN[0], tuple(range(11)), BOARDS[0]])
 def test_a_long_listing_gets_the_verdicts_of_short_ones(form, fixed, last, monkeypatch):
-    monkeypatch.setattr("puzzlecore._files.unpacking.CHUNK_SIZE", 6000)
+    monkeypatch.setattr("puzzlecore._files.unpacking.CHUNK_SIZE", 3000)
     quick = check([*ELEVEN, last], form, fixed=fixed, blocked=[(1, 5)] * len(fixed))
     monkeypatch.setattr(board_reading, "_FEWEST_LISTED", 10**6)
     assert quick == check([*ELEVEN, last], form, fixed=fixed, blocked=[(1, 5)] * len(fixed))

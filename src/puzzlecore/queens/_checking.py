@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from puzzlecore._arguments import whole_number
@@ -137,12 +138,12 @@ def check(
         if boards < _MOST_COMPARED:
             seen += _fingerprints(reading, n)
         boards += reading.boards
-        for count, fault in _verdicts(reading, n, wanted):
+        for alike, fault in _verdicts(reading, n, wanted):
             invalid += fault is not None
             if fault and len(faults) < _MOST_FAULTS:
                 faults.append(fault)
             if on_verdict:
-                on_verdict(count, fault)
+                on_verdict(alike, fault)
     if len(seen) < 8 * boards:
         notes.append(f"repeats were looked for among the first {len(seen) // 8:,} boards")
     return Checked(boards, invalid, _repeats(seen), (*sorted(sizes),), (*faults,), (*notes,))
@@ -169,7 +170,7 @@ def _verdicts(
     ):
         yield reading.boards, None
         return
-    for line, board in enumerate(_boards(reading), reading.line):
+    for line, board in zip(count(reading.line, reading.step), _boards(reading)):
         broken = {(r, c) for (r, c), has_queen in wanted if (r < n and board[r] == c) != has_queen}
         is_wrong = broken or (not is_listing and attacks(board, 1))
         yield 1, Fault(line, board, tuple(sorted(broken))) if is_wrong else None

@@ -268,7 +268,10 @@ def test_a_listing_is_read_no_further_than_it_is_judged():
         assert source.tell() < 400_000
 
 
-def test_boards_are_read_from_any_table():
+def test_boards_are_read_from_any_table(monkeypatch):
+    monkeypatch.delenv(
+        "LD_PRELOAD", raising=False
+    )  # A sanitizer is past a sheet's limit on memory.
     assert read(xlsx([["Boards"], [], FIRST, SECOND])) == [FIRST, SECOND]
     assert read(xlsx([["Q" if bit else "" for bit in row] for row in bits(FIRST)])) == [FIRST]
     assert read(gzip.compress(b"1 3 0 2")) == read("1/3/0/2", separator="/") == [FIRST]

@@ -138,7 +138,9 @@ class WordTable(NamedTuple):
             varied = wordy or varied
         column = varied[0] if varied else max(texts, key=lambda at: len(set(texts[at])))
         is_cut = is_spaced and not self.source.options.separator and _are_phrases(body, filled)
-        if is_cut or (len(texts) > 1 and most(not is_word(cell) for cell in texts[column])):
+        is_unusable = len(texts) > 1 and most(not is_word(cell) for cell in texts[column])
+        # A sorted list may start with many entries such as 3D, beside nothing but numbers.
+        if is_cut or (is_unusable and (filled[1:] or most(" " in cell for cell in texts[column]))):
             row = next((row for row in body if not is_word(row.cell(column - 1))), body[-1])
             split = (
                 f"{self._place(row.line)} was split into {', '.join(map(quoted, row.cells[:8]))}"

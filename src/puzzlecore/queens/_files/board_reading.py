@@ -15,17 +15,20 @@ from puzzlecore.queens._files.board_text import PLAIN, RULE, fault, squares, wit
 
 
 class Reading(NamedTuple):
-    """One board, or many solutions that stood on a line each."""
+    """One board, or many solutions from a listing."""
 
     line: int
     columns: Sequence[int]  # From 0, board after board.
     boards: int = 1
     from_one: bool = False  # Whether the text numbered the columns from 1.
+    step: int = 1  # The lines from one board to the next.
 
 
 class _Row(NamedTuple):
     line: int
-    form: Literal["board", "grid", "bits", "number", "pair", "square", "prose", "listing", "end"]
+    form: Literal[
+        "board", "grid", "bits", "number", "pair", "square", "prose", "listing", "grids", "end"
+    ]
     cells: list[str]  # Prose has some only if they name a table's columns, after its index.
     listing: Any = None
 
@@ -36,7 +39,7 @@ _MOST_RUNS = 1000  # Lines such as 1302. In a longer list, that could be one col
 _PUNCTUATION = str.maketrans("({)}'“”‘’", '[[]]"""""')
 _SEPARATORS = str.maketrans(',;|\t"', "     ")
 _LISTED = re.compile(r'(?:\{"board": )?\[?0(?:,? 0|,0|\t0){3,254}\]?\}?')  # With 0 for each number.
-_FEWEST_LISTED = 100  # Lines. So many solutions in a row can be nothing else, such as a header.
+_FEWEST_LISTED = 5  # So many solutions in a row can be nothing else, such as a header.
 _REWRITES = {
     # The number of an item in a list, as in 1. or 1) or (1), but not NumPy's 1. 3. 0. 2.
     r'^(?:#?\d+(?:[].] +(?!\d+\.)|\t(?=\d+ \d)|[ ,;\t]+(?="?\[))|#\d+ ?:|\[\d+\] +(?=\d))': "",
@@ -73,7 +76,8 @@ def _rows(source: Source) -> Iterator[_Row]:
     records, since_rule = board_text.Records(), 0
     for first, block in board_text.blocks_of(source):
         if not records.parts and (listing := _listing(first, block)):
-            yield _Row(first, "listing", [], listing)
+            cells = [*map(str, listing.columns[: len(listing.columns) // listing.boards])]
+            yield _Row(first, "grids" if listing.step > 1 else "listing", cells, listing)
             since_rule += listing.boards
             continue
         for line, text in records.of(first, block):
@@ -91,16 +95,22 @@ def _rows(source: Source) -> Iterator[_Row]:
 
 def _listing(line: int, block: str) -> Reading | None:
     """The quick way through a long listing: a block whose lines are alike, and all solutions."""
-    form = re.sub("[0-9]+", "0", first := block[:2000].partition("\n")[0])
-    boards, is_closed = (
-        block.count("\n") + 1,
-        ("[" in form, "{" in form) == ("]" in form, "}" in form),
-    )
+    first, step = block[:2000].partition("\n")[0], 1
+    if re.fullmatch(r"[Q.]( [Q.]){3,63}", first) and not block.strip("Q. \n"):  # As `list` draws.
+        block, step = f"{block}\n", (n := len(first) // 2 + 1) + 1
+        for column in range(n):
+            block = block.replace(f"{'. ' * column}Q{' .' * (n - 1 - column)}\n", f"{column} ")
+        block = block.replace(" \n", "\n").removesuffix(" ")
+        if len((first := block.partition("\n")[0]).split()) != n:
+            return None
+    form = re.sub("[0-9]+", "0", first)
+    boards = block.count("\n") + 1
+    is_closed = ("[" in form, "{" in form) == ("]" in form, "}" in form)
     if boards < _FEWEST_LISTED or not (_LISTED.fullmatch(form) and is_closed):
         return None
     from_one = "0" not in re.findall("[0-9]+", first)
     columns = listed_solutions(f"{block}\n".encode(), f"{form}\n".encode(), from_one)
-    return Reading(line, columns, boards, from_one) if columns else None
+    return Reading(line, columns, boards, from_one, step) if columns else None
 
 
 def _unwrapped(line: int, text: str) -> str:
@@ -179,13 +189,13 @@ def _without_asides(rows: Iterable[_Row], source: Source) -> Iterator[_Row]:
         if width not in (indexed_width, len(above.cells)) and _are_numbered([row, below, third]):
             indexed_width, note = width, "the first number of each row was read as its index"
             source.notes += [] if note in source.notes else [note]
-        if width == indexed_width and row.form not in ("prose", "grid"):
+        if width == indexed_width and row.form not in ("prose", "grid", "listing", "grids"):
             yield (above := _numbers(row.line, row.cells[1:]))
             continue
         places = enumerate(row.cells, 1 if row.cells[:1] == ["1"] else 0)
         is_header = width > 0 and (row.form == "prose" or all(str(i) == c for i, c in places))
         has_index = is_header and len(below.cells) == width + 1 and below.cells[0] in ("0", "1")
-        is_ruler = is_header and width > 3 and beside & {"grid", "bits"}
+        is_ruler = is_header and width > 3 and beside & {"grid", "grids", "bits"}
         is_alone = row.form == "number" and "number" not in beside and beside != {"end"}
         is_count = is_alone and (len(row.cells[0]) < 4 or len(above.cells) > 9)  # Unlike 1302.
         if is_aside := row.form == "prose" or has_index or is_ruler or is_count:
@@ -220,7 +230,7 @@ def _boards(rows: Iterable[_Row]) -> Iterator[Reading]:
     for form, group in groupby(rows, lambda row: row.form):
         start = list(islice(group, _MOST_RUNS + 1 if form == "number" else 2))
         alike, ones = chain(start, group), [row.cells.count("1") for row in start]  # noqa: B031
-        if form == "listing":
+        if form in ("listing", "grids"):
             yield from (row.listing for row in alike)
         elif form == "grid" or (form == "bits" and len(start) > 1 and 1 in ones):
             yield from _grids(alike)

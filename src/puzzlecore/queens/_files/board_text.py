@@ -48,8 +48,11 @@ def blocks_of(source: Source) -> Iterator[tuple[int, str]]:
         return
     line = 1
     for block in source.blocks(_LONGEST_RECORD):
-        yield line, block
-        line += block.count("\n") + 1
+        start, _, rest = block.partition("\n\n")
+        middle, _, end = rest.rpartition("\n\n")  # Only the middle is sure to hold whole grids.
+        for part in (start, "", middle, "", end) if middle else [block]:
+            yield line, part
+            line += part.count("\n") + 1
 
 
 class Records:

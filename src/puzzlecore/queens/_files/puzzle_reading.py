@@ -56,20 +56,22 @@ def _start(filled: list[int], length: int, n: int, lines: str) -> int:
 def _rows(source: Source, n: int) -> Iterator[tuple[int, str, bool]]:
     """Each row's line, its squares, and whether it is numbered. Titles and rules are skipped."""
     rulers = [[str(column + first) for column in range(n)] for first in (0, 1)]
-    records, has_begun = board_text.Records(), False
+    records, above, break_line = board_text.Records(), "", 0  # `above` has each mark so far.
     for first, block in board_text.blocks_of(source):
         for line, text in records.of(first, block + ",," * source.is_spreadsheet):
             rest, words = without_prose(text), re.findall(r"\w+", text)
             if RULE.fullmatch(text) and not re.fullmatch(f"[-_]{{{n}}}", text):
                 continue
-            if words in rulers or (words == [str(n)] and not has_begun):
+            if words in rulers or (words == [str(n)] and not above):
                 continue
             if rest is None and not re.search(r"\.\W?\.", text):  # That would be a mistyped row.
+                break_line = line if above.strip() else 0
                 continue
-            if not re.fullmatch(
-                "[Qx. ]+", row := squares(re.sub(r"^0(?=[,;\t])", "1", rest or ""))
-            ):
+            row = squares(re.sub(r"^0(?=[,;\t])", "1", rest or ""))  # This 0 is no shaded square.
+            if not re.fullmatch("[Qx. ]+", row):
                 raise fault(line, f"{quoted(text)} is not a row of Q, x and .")
-            has_begun = True
+            if break_line and row.strip() and " " in above:  # Blank rows may belong to the text.
+                raise fault(break_line, "this text stands between the rows of the grid")
+            above = "".join({*above, *row})
             yield line, row, bool(words) and words[0].isdecimal()
     records.finish()
