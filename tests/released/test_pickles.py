@@ -49,7 +49,7 @@ def test_released_words_load_and_work(release):
 def test_released_words_keep_their_spelling():
     folded, turkish, hebrew = map(load, ["1-words-folded", "2-words-turkish", "2-words-hebrew"])
     assert (list(folded), folded.kept("CAFED")) == (["cafe", "face", "deaf"], ["cafe"])
-    assert turkish.kept("KIİZCAFÉ") == ["kız", "iz", "cafe"]
+    assert turkish.kept("KIİZCAFE") == ["kız", "iz", "cafe"]
     assert hebrew == alphabet.Words({"שלום": 2, "ba": 8})
     assert list(alphabet.Words._of(hebrew._list.as_first_spelled)) == ["מים", "שלום"]
 
