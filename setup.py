@@ -13,6 +13,7 @@ VECTOR_KERNELS = [
     "puzzlecore.queens._counting.backtrack.backtrack_kernel",
     "puzzlecore.queens._counting.colours.colour_kernel",
     "puzzlecore.queens._counting.join.join_kernel",
+    "puzzlecore.queens._counting.stars.star_kernel",
     "puzzlecore.queens._counting.tightest.tightest_kernel",
     "puzzlecore.queens._search.one_board.retries",
     "puzzlecore.queens._search.waves",

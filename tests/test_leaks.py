@@ -24,6 +24,7 @@ CALLS = {
     "count": lambda: queens.count(6, unique=True),
     "count by the join": lambda: queens.count(6, method="join"),
     "count by colours": lambda: queens.count(6, method="colours"),
+    "count by stars": lambda: queens.count(6, method="stars"),
     "square_counts": lambda: queens.square_counts(5),
     "estimate": lambda: queens.estimate(4, workers=1, rng=0),
     "solutions": lambda: queens.solutions(6).filter(bool).take(2),

@@ -44,6 +44,8 @@ RELEASED = {
     "1-count-turned": (lambda **run: queens.count(17, symmetry="half-turn", **run), 8152),
     "2-count-even": (lambda **run: queens.count(14, **run), COUNTS[14]),
     "2-count-begun-in-1": (lambda **run: queens.count(15, **run), COUNTS[15]),
+    "2-count-stars-even": (lambda **run: queens.count(16, unique=True, **run), UNIQUE_COUNTS[16]),
+    "2-count-stars-odd": (lambda **run: queens.count(15, **run), COUNTS[15]),
     "1-anneal": (anneal_fixture, None),
     "1-anneal-classic": (classic_fixture, None),
     "1-anneal-memetic": (memetic_fixture, None),

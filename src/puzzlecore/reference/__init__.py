@@ -8,6 +8,7 @@ from puzzlecore.reference import (
     memetic,
     proof,
     solving,
+    stars,
     teaching,
     words,
 )
@@ -20,6 +21,7 @@ __all__ = [
     "memetic",
     "proof",
     "solving",
+    "stars",
     "teaching",
     "words",
 ]

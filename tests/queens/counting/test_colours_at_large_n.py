@@ -6,43 +6,17 @@ from functools import cache
 from itertools import combinations
 
 import pytest
+from plain_tables import EVEN, plain_products, reversal
 
-from puzzlecore import _simd
 from puzzlecore.queens._constraints import allowed_columns
-from puzzlecore.queens._counting.colours.colour_plan import ColourPlan
 from puzzlecore.queens._counting.colours.colour_units import ColourUnits
 from puzzlecore.reference import colours
 
-EVEN = 0x55555555
 slow = pytest.mark.slow
-
-
-def reversal(members, bits):
-    return int(f"{members:0{bits}b}"[::-1], 2)
 
 
 def sets(bits, size):
     return sorted(sum(1 << bit for bit in chosen) for chosen in combinations(range(bits), size))
-
-
-@cache
-def plain_plan(n):
-    return ColourPlan(allowed_columns(n, [], []), symmetric=False)
-
-
-def plain_products(n):
-    """As `colours.products`, from the kernel's tables with none of its savings."""
-    plan = plain_plan(n)
-    counter = _simd.kernel("queens._counting.colours.colour_kernel").ColourCounter(plan, 1)
-
-    def products(labels, outer_set):
-        white, black = counter.tables(labels, outer_set)
-        first = plan.first_cell[(labels & EVEN << 1).bit_count()]
-        if not any(white) or not any(black):
-            return {}
-        return {plan.cells[first + at]: found * black[at] for at, found in enumerate(white)}
-
-    return products
 
 
 # From SergeyChere/colorsplit-nqueens, which publishes each of its counts as 4,096 sums.

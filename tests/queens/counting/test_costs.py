@@ -17,7 +17,11 @@ def squares(n):
 
 
 def test_open_boards(simd):
-    assert [quickest(n) for n in (0, 8, 18, 32)] == 2 * ["backtrack"] + 2 * ["colours"]
+    assert [quickest(n) for n in (0, 8, 18)] == ["backtrack", "backtrack", "colours"]
+
+
+def test_stars_are_taken_only_on_the_sets_where_they_were_measured(simd):
+    assert {quickest(n) for n in range(25, 33)} == {"stars" if simd == "avx2" else "colours"}
 
 
 def test_sparse_boards_are_for_the_tightest_line(simd):

@@ -14,9 +14,10 @@ from puzzlecore.queens._counting.join.join_method import JOIN
 from puzzlecore.queens._counting.method_base import CountMethod
 from puzzlecore.queens._counting.numbering import Shuffled, SquareUnits, Units
 from puzzlecore.queens._counting.question import QUEENS_IN_ORBIT, Question
+from puzzlecore.queens._counting.stars.star_method import STARS
 from puzzlecore.queens._counting.tightest.tightest_method import TIGHTEST
 
-METHODS: tuple[CountMethod, ...] = (COLOURS, JOIN, BACKTRACK, TIGHTEST)
+METHODS: tuple[CountMethod, ...] = (COLOURS, STARS, JOIN, BACKTRACK, TIGHTEST)
 
 COUNT_METHODS = tuple(method.name for method in METHODS)
 SQUARE_METHODS = tuple(method for method in METHODS if method.squares_ratio)
