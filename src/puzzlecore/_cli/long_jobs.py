@@ -1,6 +1,7 @@
 """What the commands for long jobs share: their options, and their notes on stops and shards."""
 
 import argparse
+import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from typing import TYPE_CHECKING, Any
@@ -86,6 +87,7 @@ def _dask_executor(address: str) -> "AbstractContextManager[Executor]":
 
     # Whatever goes wrong reaches the user as one message of ours, not as Dask's tracebacks.
     logging.disable()
+    warnings.filterwarnings("ignore", "Mismatched versions")  # Only puzzlecore's must match.
     return runs.dask_executor(address)
 
 
