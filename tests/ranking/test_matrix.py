@@ -66,6 +66,15 @@ def test_a_frames_columns_are_matched_to_its_rows_by_label():
         Matrix(frame, ["x", "y", "z"])
 
 
+def test_a_frame_of_edges_is_read_by_name_and_totals_are_never_ranked():
+    pandas = pytest.importorskip("pandas")
+    games = pandas.DataFrame({"loser": ["b", "a", "b"], "winner": ["a", "b", "a"]})
+    assert pairs(Matrix.from_edges(games)) == {"ab": 2, "ba": 1}
+    assert pairs(Matrix.from_edges(games.set_axis([0, 1], axis=1))) == {"ab": 1, "ba": 2}
+    with pytest.raises(ValueError, match="'All' are totals"):
+        Matrix(pandas.crosstab(games.winner, games.loser, margins=True))
+
+
 def test_a_sparse_matrix_is_read_and_a_huge_one_is_not_expanded():
     sparse = pytest.importorskip("scipy.sparse")
     for kind in (sparse.csr_matrix, sparse.csc_array, sparse.coo_array, sparse.dok_array):
@@ -85,6 +94,7 @@ def test_repeated_edges_add_up_exactly():
     edges = [("a", "b", 0.1), ["a", "b", 0.2], ("b", "c"), ("d", "d", 5)]
     matrix = Matrix.from_edges(iter(edges))
     assert (matrix.labels, pairs(matrix)) == (("a", "b", "c", "d"), {"ab": 0.3, "bc": 1})
+    assert pairs(Matrix.from_edges([("a", "b", {"weight": 2}), ("a", "b", {})])) == {"ab": 3}
     assert pairs(Matrix.from_edges(Counter([("a", "b"), ("a", "b")]))) == {"ab": 2}
     assert pairs(Matrix.from_edges({("a", "b", 0): {"weight": 2}, ("a", "b", 1): {}})) == {"ab": 3}
 
@@ -140,6 +150,7 @@ def test_no_row_or_one_scores_nothing(data):
         (lambda: Matrix.from_ballots([["a", "b"], ["a"]]), ValueError, "2 leaves out 'b'.*unl"),
         (lambda: Matrix.from_ballots([["a", {"a"}]]), ValueError, "ballot 1: 'a' is on .* twice"),
         (lambda: Matrix.from_ballots(["Ann", "Bob"]), TypeError, "ballot 1: it must be a list"),
+        (lambda: Matrix.from_ballots([[(1, 2)], [2, 1]]), ValueError, "a tie as a set"),
         (lambda: Matrix.from_ballots([{"a": 1}]), TypeError, "best first"),
         (lambda: Matrix.from_ballots([NAMES], [1, 2]), ValueError, "cannot have 2 weights"),
         (lambda: Matrix.from_ballots([NAMES], [-1]), ValueError, "below zero"),
@@ -175,6 +186,7 @@ def check_exact(matrix, cells):
         assert matrix.values[row, column] == float(cells[row][column])
         assert abs(cells[row][column] * points.denominator - int(points.cells[row, column])) <= 0.5
     again = pickle.loads(pickle.dumps(matrix))
+    assert b"ranking._" not in pickle.dumps(matrix)
     assert (again, again._digest) == (matrix, matrix._digest)
 
 

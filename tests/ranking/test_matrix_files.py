@@ -79,6 +79,7 @@ CLEAN = {
     "a header in capitals": (",A,B|a,0,3|b,1,0", {}, {"a b": 3, "b a": 1}),
     "names last": ("Ash,Elm,tree|0,3,Ash|1,0,Elm", {}, {"Ash Elm": 3, "Elm Ash": 1}),
     "remarks": ("tree,Ash,Elm,Why|Ash,0,3,tall|Elm,1,0,", {}, {"Ash Elm": 3, "Elm Ash": 1}),
+    "names that end in numbers": (",P 1,P 2|P 1,0,3|P 2,1,0", {}, {"P 1 P 2": 3, "P 2 P 1": 1}),
     "names beside only": ("A,0,3,0|B,1,0,2|C,4,0,0", {}, SQUARE),
     "numbered columns": ("Player,1,2,3|A,x,3,0|B,1,x,2|C,4,0,x", {}, SQUARE),
     "a column of totals": (",A,B,C,Total|A,0,3,0,3|B,1,0,2,3|C,4,0,0,4", {}, SQUARE),
@@ -146,6 +147,8 @@ CLEAN = {
         WINS,
     ),
     "choices": ("A,B,C|B,A,C|C,B,A", BALLOTS, VOTES),
+    "names like ranks": ("49ers,76ers|49ers,76ers", BALLOTS, {"49ers 76ers": 2}),
+    "mostly one choice": ("A|B\tA|A", BALLOTS | {"unlisted": "last"}, {"A B": 2, "B A": 1}),
     "typed choices": ("A, B, C|B, A, C|C, B, A", BALLOTS, VOTES),
     "a form's choices": (
         "Timestamp,Email Address,Second choice,First choice,Third choice,Why?|"
@@ -249,6 +252,9 @@ def test_a_doubt_about_one_row_is_a_warning(case, read):
         (",A,B|A,0,1.200|B,17,0", {}, "--decimal"),
         (",A,B,C|A,0,1|B,1,0,2|C,1,1,0", {}, "line 2.*3 cells"),
         (",A,B,Total|A,0,1,7|B,2,0,7|Total,7,7,7", {}, "--no-totals"),
+        (",A,B,C|A,1,0,1|B,1,0,1|C,0,0,0", {}, "--no-totals"),
+        ("Price,Time,Size|1,2,3|2,1,3|2,2,1", SCORES, "'Time' may be one of the candidates"),
+        ("Price,Size,Weight|1,2,2|2,1,1", SCORES, "'Weight' may be one of the candidates"),
         ("0,1,|1,0,2|1,1,0", {}, "blank"),
         ("3|0 1 2|3 0 4|5 6", {}, "calls for 9 .* there are 8"),
         ("2|0 1|2 0|5", {}, "there are more"),

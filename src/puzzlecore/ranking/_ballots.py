@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted, quoted
-from puzzlecore.ranking._labels import Labels, in_order, settled
+from puzzlecore.ranking._labels import Labels, in_order, is_frame, settled
 from puzzlecore.ranking._numbers import checked_numbers, objects
 from puzzlecore.ranking._points import Numbers, Points, summed_points
 
@@ -98,7 +98,7 @@ def tally_ballots(ballots: Any, weights: Any, unlisted: str | None, labels: Labe
     check_unlisted(unlisted)
     if isinstance(ballots, Mapping) and weights is None:  # A Counter of ballots.
         ballots, weights = list(ballots), list(ballots.values())
-    elif hasattr(ballots, "itertuples"):
+    elif is_frame(ballots):
         raise TypeError(
             "a frame may hold choices, ranks or scores: give a list of labels for each ballot, "
             "or read its file with Matrix.read"
@@ -109,6 +109,9 @@ def tally_ballots(ballots: Any, weights: Any, unlisted: str | None, labels: Labe
             box.add(in_order("it", ballot, "labels, best first"))
         except (TypeError, ValueError) as error:
             raise type(error)(f"ballot {len(box) + 1:,}: {error}") from None
+    for label in labels.rows:
+        if isinstance(label, tuple) and label and all(part in labels.rows for part in label):
+            raise ValueError(f"{quoted(label)} would be one label; write a tie as a set")
     if unlisted is None and (gap := box.first_gap()):
         raise ValueError(
             f"ballot {gap[0] + 1:,} leaves out {quoted(gap[1])}; say whether those left out are "

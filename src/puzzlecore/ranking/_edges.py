@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from puzzlecore._arguments import quoted
-from puzzlecore.ranking._labels import Labels, in_order, settled
+from puzzlecore.ranking._column_names import edge_columns
+from puzzlecore.ranking._labels import Labels, in_order, is_frame, settled
 from puzzlecore.ranking._numbers import checked_numbers, objects
 from puzzlecore.ranking._points import Numbers, Points, points_of, summed_points
 
@@ -17,15 +18,26 @@ _FORMS = "(first, second) or (first, second, weight)"
 def weighted_edges(edges: Any) -> Iterator[tuple[Any, Any, Any]]:
     if isinstance(edges, set | frozenset):
         edges = settled(edges)
-    elif hasattr(edges, "itertuples"):
-        edges = edges.itertuples(index=False, name=None)
+    elif is_frame(edges):
+        edges = _of_frame(edges)
     elif isinstance(edges, Mapping):
         edges = _of_mapping(edges)
     for edge in in_order("edges", edges, "pairs"):
         parts = edge if type(edge) is tuple else tuple(in_order("an edge", edge, "two labels"))
         if len(parts) not in (2, 3):
             raise ValueError(f"an edge is {_FORMS}, not {quoted(edge)}")
-        yield parts[0], parts[1], parts[2] if len(parts) == 3 else 1
+        weight = parts[2] if len(parts) == 3 else 1
+        yield parts[0], parts[1], weight.get("weight", 1) if type(weight) is dict else weight
+
+
+def _of_frame(frame: Any) -> Iterator[tuple[Any, ...]]:
+    """Columns such as loser and winner are taken by name, as in a file."""
+    names = list(frame.columns)
+    if len(names) not in (2, 3) or len(set(names)) < len(names):
+        raise ValueError(f"an edge is {_FORMS}, but the frame has the columns {quoted(names)}")
+    pair = edge_columns(list(map(str, names)))
+    columns = pair + [at for at in range(len(names)) if at not in pair]
+    return zip(*(frame[names[at]] for at in columns), strict=True)
 
 
 def _of_mapping(edges: Mapping[Any, Any]) -> Iterator[tuple[Any, Any, Any]]:

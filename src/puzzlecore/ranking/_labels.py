@@ -27,6 +27,11 @@ def in_order(name: str, items: Any, what: str) -> Iterable[Any]:
         raise TypeError(f"{name} must be a list of {what}, not {quoted(items)}") from None
 
 
+def is_frame(data: Any) -> bool:
+    """Of pandas or of Polars, neither of which need be installed."""
+    return hasattr(data, "columns") and hasattr(data, "to_numpy")
+
+
 def settled(items: Set[Any]) -> list[Any]:
     """A set in an order that is the same in every process, so that a seed repeats a run."""
     return sorted(items, key=repr)

@@ -194,11 +194,13 @@ class Matrix:
 
     def __getstate__(self) -> dict[str, Any]:
         """No private class, so that a pickle outlives any change to them."""
-        return {"labels": self._labels, "notes": self._notes, "points": vars(self._points)}
+        points = self._points
+        parts = points.cells, points.denominator, points.given, points.given_denominator
+        return {"labels": self._labels, "notes": self._notes, "points": parts}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._labels, self._notes = state["labels"], state["notes"]
-        self._points = Points(**state["points"])
+        self._points = Points(*state["points"])
 
     @property
     def labels(self) -> tuple[Any, ...]:

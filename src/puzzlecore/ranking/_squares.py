@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted, quoted
+from puzzlecore.ranking._column_names import is_total
 from puzzlecore.ranking._edges import tally_edges
-from puzzlecore.ranking._labels import Labels, check_rows, in_order
+from puzzlecore.ranking._labels import Labels, check_rows, in_order, is_frame
 from puzzlecore.ranking._numbers import checked_numbers, objects
 from puzzlecore.ranking._points import Points, points_of
+from puzzlecore.ranking._sums import are_sums
 
 
 def square_of(data: Any, labels: Iterable[Hashable] | None) -> tuple[Labels, Points]:
@@ -22,6 +24,7 @@ def square_of(data: Any, labels: Iterable[Hashable] | None) -> tuple[Labels, Poi
         return rows, tally_edges(_edges_of(data, rows), rows)
     if is_frame(data):
         rows, square = _of_frame(data, labels)
+        _refuse_totals(square, rows)
     else:
         square = _array(data)
         rows = _labels_for(len(square), labels)
@@ -34,10 +37,6 @@ def points_of_square(square: NDArray[Any], labels: Labels) -> Points:
         square = square.astype(object)
     np.fill_diagonal(square, 0)
     return points_of(checked_numbers(square, labels.cell), labels.cell)
-
-
-def is_frame(data: Any) -> bool:
-    return hasattr(data, "columns") and hasattr(data, "to_numpy")
 
 
 def columns_of_rows(rows: Labels, columns: Labels) -> list[int]:
@@ -118,6 +117,15 @@ def _of_frame(frame: Any, labels: Iterable[Hashable] | None) -> tuple[Labels, ND
     if list(rows.rows) != list(range(len(rows))):
         raise ValueError("the frame has labels of its own, so labels can only give their order")
     return _labels_for(len(square), list(chosen.rows)), square
+
+
+def _refuse_totals(square: NDArray[Any], labels: Labels) -> None:
+    """As the margins of a crosstab are. They would be ranked like any other row."""
+    if square.dtype.kind not in "iuf" or len(square) < 3:
+        return
+    for label, at in labels.rows.items():
+        if is_total(str(label)) and are_sums(square.astype(np.float64), at, is_named=True):
+            raise ValueError(f"the row and column {quoted(label)} are totals; drop them first")
 
 
 def _edges_of(mapping: Mapping[Any, Any], labels: Labels) -> Iterator[tuple[Any, Any, Any]]:

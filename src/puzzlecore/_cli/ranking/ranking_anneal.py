@@ -3,6 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
+from puzzlecore._arguments import whole_number
 from puzzlecore._cli.common import Commands, add_command, add_seed, integer, number, print_json
 from puzzlecore._cli.figures import add_plot_option, check_plot
 from puzzlecore._cli.long_jobs import add_run_options, call_long_job, check_run_options
@@ -50,6 +51,8 @@ def anneal(args: argparse.Namespace) -> int:
         raise ValueError("--shard needs --seed, so that all shards belong to one run")
     if not args.shard.is_whole and args.plot is not None:
         raise ValueError("a shard has no order to draw; give --plot to 'puzzlecore merge'")
+    if args.restarts is not None:
+        whole_number("--restarts", args.restarts, 1)
     check_plot(args)
     matrix = read_matrix_file(args)
     options = {name: getattr(args, name) for name in ("restarts", "time_limit", "target", "start")}

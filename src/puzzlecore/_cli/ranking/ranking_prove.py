@@ -19,6 +19,7 @@ from puzzlecore._cli.long_jobs import add_workers
 from puzzlecore._cli.ranking.matrix_input import add_matrix_options, read_matrix_file
 from puzzlecore._cli.ranking.ranking_output import print_ranking, save_ranking_plot
 from puzzlecore._errors import Interrupted
+from puzzlecore._run import RunOptions
 from puzzlecore._run.files import check_writable
 
 if TYPE_CHECKING:
@@ -52,13 +53,14 @@ def add_commands(commands: Commands) -> None:
 def prove(args: argparse.Namespace) -> int:
     from puzzlecore import ranking
 
+    options = {"time_limit": args.time_limit, "workers": args.workers}
+    RunOptions.checked(**options)  # Before a file that may be large is read.
     check_plot(args)
     if args.certificate is not None:
         check_writable(args.certificate)
     matrix = read_matrix_file(args)
     take_ending_signals()
     try:
-        options = {"time_limit": args.time_limit, "workers": args.workers}
         proof, status = ranking.prove(matrix, progress=not args.quiet, **options), DONE
     except Interrupted as interrupt:
         proof, status = interrupt.result, INTERRUPTED

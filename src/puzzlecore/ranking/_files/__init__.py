@@ -6,8 +6,8 @@ import unicodedata
 from puzzlecore._arguments import quoted
 from puzzlecore._files.delimited import SPACE, most
 from puzzlecore._files.source import File, ReadOptions, Source, opened
+from puzzlecore.ranking._column_names import edge_columns, result_columns
 from puzzlecore.ranking._files.ballot_table import read_ballots, shows_ballots
-from puzzlecore.ranking._files.column_names import edge_columns, result_columns
 from puzzlecore.ranking._files.lolib import lolib_start, read_lolib
 from puzzlecore.ranking._files.matrix_options import MatrixOptions, Reading
 from puzzlecore.ranking._files.pair_table import has_attributes, read_edges, read_results
@@ -29,6 +29,7 @@ _OTHER_FORMATS = {
     r"(?i:\*vertices)": "Pajek",
     r"\[\s*[\[{\"]|\{\s*\"": "JSON",
 }
+_QUOTED = re.compile(r'"[^"\n]*"')
 _SAMPLE_LINES = 200
 
 
@@ -57,25 +58,26 @@ def _read(file: Source, options: MatrixOptions) -> Reading:
 
 
 def _separator(file: Source, options: MatrixOptions) -> str | None:
-    """Names have spaces and a comma may have one after it, which would pass for prose."""
+    """Names have spaces and ballots may be short, so a table can pass for prose or for a list."""
     separator = file.separator()
-    if file.options.separator is not None or file.is_spreadsheet:
+    if file.options.separator is not None or file.is_spreadsheet or separator == "\t":
         return separator
-    lines = [
-        line for line in file.head.split("\n", _SAMPLE_LINES)[:-1] or [file.head] if line.strip()
-    ]
-    lines = [line for line in lines if not line.lstrip().startswith("#")]
-    if most(re.search(r"\s\{.*\}\s*$", line) for line in lines) and separator != "\t":
+    start = _QUOTED.sub("name", file.head).split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    lines = [line.strip() for line in start if line.strip()[:1] not in ("", "#")]
+    if most(" {" in line and line.endswith("}") for line in lines):
         return SPACE
-    if separator in (None, SPACE):
-        enough = any if separator is None or options.form == "ballots" else most
-        for mark in ";,":
-            if enough(re.search(rf"\D{mark}|{mark}\D", line) for line in lines):
+    enough = any if separator is None or options.form == "ballots" else most
+    if separator in (None, SPACE) or (separator == "," and not any("," in line for line in lines)):
+        for mark in "\t;,":
+            # Between digits and among spaces, a comma may be part of a number.
+            is_mark = separator is None or any(
+                re.search(rf"\D{mark}|{mark}\D", line) for line in lines
+            )
+            if is_mark and enough(mark in line for line in lines):
                 return mark
-        if options.form in (None, "ballots") and any(
-            re.search("(?<![-=])>", line) for line in lines
-        ):
-            return "\t"  # Each line is one ballot.
+    is_signed = any(re.search("(?<![-=])>", line) for line in lines)
+    if separator in (None, SPACE) and is_signed and options.form in (None, "ballots"):
+        return "\t"  # Each line is one ballot.
     return separator
 
 

@@ -8,16 +8,17 @@ from typing import Any
 
 from puzzlecore._arguments import quoted
 from puzzlecore._files.delimited import Row, most
+from puzzlecore.ranking._column_names import is_incidental, is_total, is_weight, named_place
 from puzzlecore.ranking._files.cell_numbers import GAPS, is_absent, is_number, is_run
-from puzzlecore.ranking._files.column_names import is_incidental, is_total, is_weight, named_place
 from puzzlecore.ranking._files.election import Election
 from puzzlecore.ranking._files.matrix_options import Reading
 from puzzlecore.ranking._files.sampled_table import MOST_TITLES, SampledTable, label_of
 from puzzlecore.ranking._labels import Labels
 
 _NO_CHOICE = {*GAPS, "skipped", "undervote", "overvote"}  # Those words are in official records.
-_EXPLAINED = re.compile(r"#?(\d{1,4})(?:\.|\s*[-–=:(]?\s*[^\W\d].*)?")  # As in "1 (best)".
+_EXPLAINED = re.compile(r"#?(\d\d?)(?:\.|(?: ?[-–=:(] ?| )[^\W\d].*)?")  # As in "1 (best)".
 _COUNTED = re.compile(r"(\d{1,15})\s*:(.*)")
+_COUNT = re.compile("count|vote(r?s)|ballots|freq(uency)?", re.IGNORECASE)
 _TIE_MARKS = re.compile(r"\s*[=,;|/]\s*")
 
 # What a row gives: labels best first, with a set for a tie.
@@ -44,6 +45,7 @@ def read_ballots(table: SampledTable) -> Reading:
         labels, ballot_of = Labels(), _choices(table, columns, weights)
     else:
         columns = _graded_columns(table, columns)
+        _refuse_lost_candidates(table, columns)
         table.note_unused(columns + weights)
         names = map(table.header.cell, columns) if table.header else map(str, range(len(columns)))
         labels = Labels([label_of(name, table.file) for name in names], "header")
@@ -111,7 +113,8 @@ def _settle_header(table: SampledTable, cells: str) -> None:
     if cells != "choices":
         names = [cell for cell in top if not is_absent(cell) and not _is_grade(cell)]
         # The first cell may be a voter's name, and the others candidates' numbers.
-        is_header = len(names) > 1 or not any(map(table.recurs, top[1:]))
+        is_indexed = not table.sample[0].cell(0) and is_run(row.cell(0) for row in table.sample[1:])
+        is_header = len(names) > 1 or is_indexed or not any(map(table.recurs, top[1:]))
         is_header = is_header and bool(table.sample[1:])
         return table.settle_header(is_header, is_sure=len(names) > 1)
     below = {part for row in table.sample[1:] for cell in row.cells for part in _parts(cell)}
@@ -194,7 +197,7 @@ def _choice_columns(table: SampledTable, columns: list[int]) -> list[int]:
         if is_apart and (len(names[column]) > 1 or (names[column] and is_count)):
             raise ValueError(
                 f"{table.name_of(column)} shares no name with the other columns, so it may hold "
-                "no choices; pick those with --usecols, and give any --weight-column"
+                "no choices; see --usecols, --weight-column and --separator"
             )
     if not columns:
         raise ValueError("no column holds choices; pick them with --usecols")
@@ -230,6 +233,22 @@ def _graded_columns(table: SampledTable, columns: list[int]) -> list[int]:
     if len(columns) < 2:
         raise ValueError("fewer than two columns hold numbers; see --cells and --separator")
     return columns
+
+
+def _refuse_lost_candidates(table: SampledTable, columns: list[int]) -> None:
+    """What is ranked may be called Time or Weight, like a column that ranks nothing."""
+    if table.options.usecols is not None or table.header is None:
+        return
+    grades = {cell for column in columns for cell in table.column(column)}
+    for column in range(table.width - (table.options.weight_column is not None)):
+        name, cells = table.header.cell(column), table.column(column)
+        if column in columns or not name or _COUNT.fullmatch(name) or is_run(cells):
+            continue
+        if most(cell in grades and _is_grade(cell) for cell in cells):
+            raise ValueError(
+                f"{quoted(name)} may be one of the candidates, or not; "
+                "pick them with --usecols, and give any --weight-column"
+            )
 
 
 class Grades:

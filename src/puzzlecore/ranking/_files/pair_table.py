@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from puzzlecore._arguments import counted, quoted
 from puzzlecore._files.delimited import SPACE, Row, most
-from puzzlecore.ranking._edges import tally_edges
-from puzzlecore.ranking._files.cell_numbers import CellNumbers, is_absent, is_number
-from puzzlecore.ranking._files.column_names import (
+from puzzlecore.ranking._column_names import (
     edge_columns,
     is_incidental,
     is_weight,
     result_columns,
 )
+from puzzlecore.ranking._edges import tally_edges
+from puzzlecore.ranking._files.cell_numbers import CellNumbers, is_absent, is_number
 from puzzlecore.ranking._files.matrix_options import Reading
 from puzzlecore.ranking._files.sampled_table import SampledTable, label_of
 from puzzlecore.ranking._labels import Labels
@@ -196,7 +196,7 @@ def _columns_of_results(table: SampledTable) -> list[int]:
         sides = [column for column in columns if column not in scores]
         if len(sides) == 2 and len(scores) in (1, 2):
             columns = sides + scores
-        elif len(columns) != 4 or (sides and table.options.usecols is None):
+        elif len(columns) != 4 or (scores[-2:] != columns[2:] and table.options.usecols is None):
             raise table.error(
                 _widest(table),
                 "a result is two names and their two scores; pick them with --usecols, "

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted, quoted
 from puzzlecore._files.delimited import Row, most
+from puzzlecore.ranking._column_names import is_total
 from puzzlecore.ranking._files.cell_numbers import GAPS, CellNumbers, is_absent, is_number, is_run
-from puzzlecore.ranking._files.column_names import is_total
 from puzzlecore.ranking._files.matrix_options import FORMS, Reading
 from puzzlecore.ranking._files.sampled_table import MOST_TITLES, SampledTable, label_of
 from puzzlecore.ranking._files.totals import totals_of
@@ -51,7 +51,7 @@ def read_square(table: SampledTable) -> Reading:
 def no_form(table: SampledTable, row: Row, problem: str) -> ValueError:
     """The error for a table that is no square. It may never have been meant as one."""
     if table.options.form is not None:
-        return table.error(row, f"{problem}; see --usecols, --skiprows, --separator and --form")
+        return table.error(row, f"{problem}; see --header, --usecols, --separator and --form")
     forms = f"{', '.join(FORMS[:-1])} or {FORMS[-1]}"
     return table.error(row, f"the file does not show its form, so give --form {forms} ({problem})")
 
@@ -213,7 +213,7 @@ def _margins(table: SampledTable, grid: Grid) -> tuple[bool, bool]:
     excess = grid.height - grid.width
     if said is not None:
         return said, is_side_text or excess < said
-    if is_top_text:
+    if is_top_text or (excess == 1 and most(map(_is_text, grid.top.cells))):
         return True, is_side_text or excess < 1
     if is_side_text:
         return excess >= 0 and not is_total(side[-1]), True
