@@ -1,8 +1,12 @@
 import multiprocessing
 import os
+import re
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from helpers import COUNTS
@@ -104,6 +108,14 @@ def test_an_executor_gives_the_same_count(pool_type):
     with pool_type(2) as pool:
         assert queens.count(15, executor=pool) == COUNTS[15]
         assert queens.count(9, fixed=[(0, 0)], executor=pool) == 28
+
+
+def test_the_manuals_pool_example_runs_where_processes_are_spawned(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "long-runs.md").read_text("utf-8")
+    (example,) = re.findall(r"^```python\n(.*?)^```", manual, re.M | re.S)
+    spawn = "import multiprocessing; multiprocessing.set_start_method('spawn', force=True)\n"
+    (script := tmp_path / "example.py").write_text(spawn + example)
+    assert int(subprocess.check_output([sys.executable, script])) == COUNTS[14]
 
 
 def test_a_job_travels_once_and_few_batches_are_in_flight():

@@ -90,6 +90,11 @@ class Job(ABC):
         return
 
     @classmethod
+    def shown_parameters(cls, parameters: dict[str, Json]) -> dict[str, Json]:
+        """What `status` tells people of the job."""
+        return parameters
+
+    @classmethod
     def result_of(cls, parameters: dict[str, Json], tally: Json) -> Any:
         """What the public call returns, from what the checkpoints of a whole job hold."""
         return tally

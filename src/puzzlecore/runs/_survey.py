@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from puzzlecore._arguments import printable
 from puzzlecore._errors import CheckpointError
 from puzzlecore._public import public
+from puzzlecore._run.checkpoint.record import making_sense
 from puzzlecore._run.job import RunState
 from puzzlecore._run.options import Path, checked_path, checked_paths
 from puzzlecore._run.status import Status, seconds_left
@@ -108,6 +109,8 @@ def _campaign(job: Evidence, statuses: dict[SavedFile, Status]) -> Campaign:
 
 def _described(file: SavedFile) -> str:
     hashed = file.job_type.hashed
+    with making_sense(file.name):
+        parameters = file.job_type.shown_parameters(file.record.parameters)
 
     def shown(name: str, value: object) -> str:
         text = str(value)[:HASH_DIGITS] if name in hashed else str(value)
@@ -116,7 +119,7 @@ def _described(file: SavedFile) -> str:
 
     given = [
         shown(name, value)
-        for name, value in file.record.parameters.items()
+        for name, value in parameters.items()
         if value not in (None, []) and value is not False
     ]
     return printable(f"{file.record.kind}: {', '.join(given)}")
