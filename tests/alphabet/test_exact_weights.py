@@ -77,6 +77,7 @@ def test_a_proof_equals_trying_every_order_in_exact_arithmetic(weights, keep):
     assert (one.score, one.bound, one.optimal) == (float(best), float(best), True)
 
 
+@pytest.mark.filterwarnings("ignore:too many orders differ")
 @given(LISTS)
 def test_a_search_that_cannot_decide_claims_only_what_is_true(weights):
     best, orders = tried_every_order(weights)
@@ -134,6 +135,19 @@ def test_a_sparse_list_is_proved_in_spite_of_countless_ties(kind):
     weights = random_weights(kind, 1, 26, 25)
     proof = prove(weights, workers=1)
     assert (proof.optimal, proof.bound) == (True, float(exact_score(weights, proof.order)))
+
+
+def test_shards_that_could_not_decide_merge_to_no_claim(monkeypatch, tmp_path):
+    weights, paths = random_weights("last bits", 1, 13, 25), [tmp_path / "0", tmp_path / "1"]
+    monkeypatch.setattr(rescoring, "NEAR_MISS_WORK", 0)
+    monkeypatch.setattr(rescoring, "MOST_SCALED", rescoring.SCALE * 100)
+    for part, path in enumerate(paths):
+        prove(weights, shard=(part, 2), checkpoint=path)
+    with pytest.warns(UserWarning, match="some were passed over"):
+        merged = runs.merge(paths)
+    assert not merged.optimal
+    assert merged.score == float(exact_score(weights, merged.order)) < merged.bound
+    assert max(runs.status(path).bound for path in paths) == merged.bound
 
 
 def test_a_target_is_met_by_the_exact_score():

@@ -1,5 +1,6 @@
 """Search for the best order by simulated annealing."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,10 +19,11 @@ from puzzlecore._ordering.annealing.chain_methods import (
 from puzzlecore._ordering.chains import ChainProblem
 from puzzlecore._public import public
 from puzzlecore._run import RunOptions, long_job, run_to_result, stored_parameters
-from puzzlecore._run.job import Json
+from puzzlecore._run.fields import whole
+from puzzlecore._run.job import Json, RunState
 from puzzlecore._run.options import Path, Progress
 from puzzlecore._seeds import Rng, seed_of
-from puzzlecore.alphabet._lists.scale import Scale
+from puzzlecore.alphabet._lists.scale import WEIGHT_LIMIT, Scale
 from puzzlecore.alphabet._old_checkpoints import as_begun, as_rounded, run_then
 from puzzlecore.alphabet._problem import HASHED, Keep, WordProblem, checked_keep, problem_of
 from puzzlecore.alphabet._words import Words, as_words
@@ -273,6 +275,15 @@ class AlphabetAnnealJob(AnnealJob[ChainProblem]):
 
     def parameters(self) -> dict[str, Json]:
         return self.problem.hashes() | self.result_parameters | self.problem.keep_parameters()
+
+    @classmethod
+    def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
+        super().check_stored(parameters, state)
+        whole(parameters["seed"], most=math.inf)
+        whole(parameters["words"], 1)
+        total = whole(parameters["total_weight"], most=WEIGHT_LIMIT * Scale.of(parameters).one)
+        if state.tally["restarts"]:
+            whole(state.tally["score"], most=total)
 
     def spell(self, order: Sequence[int]) -> str:
         return self.problem.chains.spell(order)

@@ -15,6 +15,7 @@ from puzzlecore._ordering.proof.insertion.proof_job import ProveJob
 from puzzlecore._ordering.proof.insertion.proof_tally import MAX_ORDERS, Orders
 from puzzlecore._public import public
 from puzzlecore._run import RunOptions, long_job, run_to_result, stored_parameters
+from puzzlecore._run.fields import text, typed, whole
 from puzzlecore._run.job import Json, RunState, Summary
 from puzzlecore._run.options import OnBest, Path, Progress
 from puzzlecore.alphabet._anneal import AnnealRequest, with_time_left
@@ -178,6 +179,12 @@ class AlphabetProveJob(ProveJob):
         return self.problem.scale.parameters() | own
 
     @classmethod
+    def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
+        Scale.of(parameters)
+        typed(parameters["all_orders"], bool)
+        cls.check_state(state, whole(len(text(parameters["letters"])), 1))
+
+    @classmethod
     def shown(cls, parameters: dict[str, Json], best: Orders, bound: int | None) -> Summary:
         scale = Scale.of(parameters)
         summary = Summary(
@@ -190,11 +197,19 @@ class AlphabetProveJob(ProveJob):
 
     @classmethod
     def result_of(cls, parameters: dict[str, Json], tally: Json) -> Proof:
-        return _proof(parameters, *cls.outcome(tally))
+        best, bound = cls.outcome(tally)
+        proof = _proof(parameters, best, bound)
+        if bound is not None and (proof.all_orders or not proof.optimal):
+            warnings.warn(
+                "too many orders differ only past the 15th digit of the total weight, so some "
+                "were passed over; round the weights for a whole proof",
+                stacklevel=6,
+            )
+        return proof
 
     def result(self, state: RunState) -> Proof:
         if state.complete:
-            return _proof(self.result_parameters(), *self.outcome(state.tally))
+            return self.result_of(self.result_parameters(), state.tally)
         return _proof(self.result_parameters(), *self.best_so_far(state))
 
     result_so_far = result
@@ -219,7 +234,7 @@ def _proof(parameters: dict[str, Json], best: Orders, bound: int | None) -> Proo
     too_many = all_orders and len(paths) > MAX_ORDERS
     if too_many:
         problem = f"more than {MAX_ORDERS:,} orders tie; the list stops at that limit"
-        warnings.warn(problem, stacklevel=6)
+        warnings.warn(problem, stacklevel=7 if bound is None else 6)
     orders = [_spelled(path, parameters) for path in paths[: MAX_ORDERS if all_orders else 1]]
     scale = Scale.of(parameters)
     return Proof(

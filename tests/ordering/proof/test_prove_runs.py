@@ -21,6 +21,7 @@ from puzzlecore._run import RunOptions, run_to_result
 from puzzlecore._run.job import Turn
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
+from puzzlecore._run.parts import PartLayout
 from puzzlecore.alphabet import _anneal, _prove
 from puzzlecore.alphabet._problem import problem_of
 from puzzlecore.alphabet._prove import AlphabetProveJob, prove
@@ -43,10 +44,10 @@ def shuffled(letters, rng):
     return "".join(rng.sample(letters, len(letters)))
 
 
-def standings(words, all_orders, keep, rng):
+def states(words, all_orders, keep, rng):
     """Run a job in the smallest turns, out of order, with a new order to beat now and then."""
     job = job_for(words, all_orders, keep=keep)
-    ledger = Ledger(job, Shard())
+    ledger = Ledger(job, PartLayout(Shard(), job.units))
     in_flight = []
     while not ledger.complete:
         if rng.random() < 0.01:
@@ -57,8 +58,8 @@ def standings(words, all_orders, keep, rng):
         batch, turn = in_flight.pop(rng.randrange(len(in_flight)))
         outcome = job.work(batch, turn)
         assert json.loads(json.dumps(outcome)) == list(outcome)
-        ledger.record(batch, outcome)
-        yield job, ledger.standing(0.0)
+        ledger.record(batch, [outcome])
+        yield job, ledger.state(0.0)
 
 
 @pytest.mark.parametrize("all_orders", [False, True])
@@ -77,10 +78,10 @@ def test_a_run_that_pauses_at_every_node_has_true_bounds_and_the_same_end(
         monkeypatch.setattr(jobs, name, value)
     monkeypatch.setattr(jobs, "LEAP_EFFORT", rng.choice([0, 200]))
     monkeypatch.setattr(units, "EFFORT", 0)
-    for job, standing in standings(words, all_orders, keep, rng):
-        proof = job.result(standing)
+    for job, state in states(words, all_orders, keep, rng):
+        proof = job.result(state)
         assert words.score(proof.order) == proof.score <= expected.score <= proof.bound
-        summary = job.summary(job.parameters(), standing)
+        summary = job.summary(job.parameters(), state)
         assert words.score(summary.order) == summary.score <= expected.score <= summary.bound
     assert proof == expected
 
@@ -90,10 +91,10 @@ def test_the_bound_falls_step_by_step_as_the_run_goes_on(monkeypatch):
     words = tangle(1, 13, 1000)
     best = prove(words)
     job = job_for(words, False, best.order)
-    ledger, bounds = Ledger(job, Shard()), []
+    ledger, bounds = Ledger(job, PartLayout(Shard(), job.units)), []
     while batch := ledger.hand_out(24):
-        ledger.record(batch, job.work(batch, Turn(bytearray(1), 60, ledger.so_far)))
-        bounds.append(job.result(ledger.standing(0.0)).bound)
+        ledger.record(batch, [job.work(batch, Turn(bytearray(1), 60, ledger.so_far))])
+        bounds.append(job.result(ledger.state(0.0)).bound)
     assert bounds == sorted(bounds, reverse=True)
     assert len(set(bounds)) > 15
     assert bounds[-1] == best.score
@@ -230,11 +231,11 @@ def test_the_checkpoint_of_an_unfinished_run_shows_its_score_and_bound(tmp_path)
 
 def test_a_shard_takes_no_bound_from_its_part_of_a_rung():
     job = job_for(tangle(1, 13, 1000), False)
-    ledger = Ledger(job, Shard(0, 2))
+    ledger = Ledger(job, PartLayout(Shard(0, 2), job.units))
     outcome = job.work(range(0, 96, 2), Turn(bytearray(1), 60, job.empty()))
-    ledger.record(ledger.hand_out(48), outcome)
+    ledger.record(ledger.hand_out(48), [outcome])
     ceilings = outcome.tally["ceilings"]
-    assert job.summary(job.parameters(), ledger.standing(0.0)).bound == ceilings["root"]
+    assert job.summary(job.parameters(), ledger.state(0.0)).bound == ceilings["root"]
     assert ceilings["3"] < ceilings["root"]
 
 

@@ -1,6 +1,7 @@
 """Annealing as a long job. A unit is a restart, which can pause at any step."""
 
 import hashlib
+import math
 import struct
 import time
 from abc import abstractmethod
@@ -15,6 +16,7 @@ from puzzlecore._ordering.annealing.anneal_method import (
     Problem,
     Restart,
 )
+from puzzlecore._run.fields import text, typed, whole
 from puzzlecore._run.job import Job, Json, Outcome, RunState, Summary, Turn
 
 
@@ -58,6 +60,23 @@ class AnnealJob(Job, Generic[Problem]):
     @classmethod
     def method_named(cls, name: str) -> AnnealMethod[Any]:
         return {method.name: method for method in cls.methods}[name]
+
+    @classmethod
+    def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
+        """The rest of a paused restart is checked when it resumes."""
+        cls.method_named(parameters["method"])
+        whole(parameters["steps"])
+        tally = state.tally
+        if whole(tally["restarts"]):
+            whole(tally["hits"], 1, tally["restarts"])
+            whole(len(typed(tally["orders"], list)), 1, cls.most_ties)
+            for number, order in tally["orders"]:
+                whole(number)
+                text(order, longest=len(order))
+            _check_scores(tally["score"], tally["records"])
+        for saved in state.paused.values():
+            text(order := saved.get("best", ""), longest=len(order))
+            _check_scores(saved["best_score"], saved["records"])
 
     def result(self, state: RunState) -> Any:
         return self.result_of(self.result_parameters, self.best_so_far(state))
@@ -191,6 +210,13 @@ def drawn_start(seed: int, restart: int, size: int) -> tuple[list[int], int]:
     digest = hashlib.shake_128(f"{seed:x} {restart:x}".encode()).digest(8 * size + 8)
     random, *ranks = struct.unpack(f"<{size + 1}Q", digest)
     return sorted(range(size), key=ranks.__getitem__), random
+
+
+def _check_scores(best: Json, records: Json) -> None:
+    typed(best, int)
+    for step, score in typed(records, list):
+        whole(step, most=math.inf)
+        whole(score, -math.inf, best)
 
 
 def _first_of_each(ties: Iterable[list[Any]]) -> list[list[Any]]:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from puzzlecore._run.fields import whole
+
 WEIGHT_LIMIT = 2**53  # The weights of a list add up to fewer points than this.
 MOST_DECIMALS = 300  # Keeps the power of ten a float.
 
@@ -20,11 +22,9 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> "Scale":
-        """The scale of the job that has these parameters."""
-        scale = cls(parameters.get("decimals", 0), parameters.get("parts", 1))
-        if not (0 <= scale.decimals <= MOST_DECIMALS and scale.parts >= 1):
-            raise ValueError("no list has this scale")
-        return scale
+        """The scale of the job that has these parameters, which may be from a file."""
+        decimals, parts = parameters.get("decimals", 0), parameters.get("parts", 1)
+        return cls(whole(decimals, 0, MOST_DECIMALS), whole(parts, 1, math.inf))
 
     def parameters(self) -> dict[str, int]:
         return {

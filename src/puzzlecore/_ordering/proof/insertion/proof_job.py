@@ -92,6 +92,15 @@ class ProveJob(Job):
     def shown(cls, parameters: dict[str, Json], best: Orders, bound: int | None) -> Summary:
         """The first of some orders, if there is one, and a bound, as users see them."""
 
+    @staticmethod
+    def check_state(state: RunState, size: int) -> None:
+        """For `check_stored`, once the subclass has found the number of items."""
+        for tally in _parts_of(state):
+            tallies.check_tally(tally, size)
+        for paused in state.paused.values():
+            if len(bytes.fromhex(paused["path"])) != size:
+                raise ValueError("a path has one gap for each item")
+
     def _new_search(self) -> Searcher:
         return RescoringSearch(self._rescoring) if self._rescoring else new_search(self._plan)
 

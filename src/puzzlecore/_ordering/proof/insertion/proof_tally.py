@@ -3,8 +3,14 @@
 Among orders of one score, those with the least paths are reported, whoever finds them and whenever.
 """
 
+import math
 from collections.abc import Iterable
 from typing import NotRequired, TypedDict
+
+import numpy as np
+
+from puzzlecore._run.fields import typed, whole
+from puzzlecore._run.job import Json
 
 MAX_ORDERS = 100_000  # A tally is cut here, so another figure makes a new scheme.
 BELOW_ALL = -1  # Chains have no negative weight, so every order beats this score.
@@ -54,6 +60,18 @@ def leader(candidates: Iterable[Orders]) -> Orders:
 def orders_in(*tallies: Tally) -> list[Orders]:
     """Those that were found, and those that were known."""
     return [*tallies, *(tally["known"] for tally in tallies if "known" in tally)]
+
+
+def check_tally(tally: Json, size: int) -> None:
+    """Raise unless this, from a file, is a tally for so many items."""
+    for orders in orders_in(tally):
+        paths = typed(orders["paths"], list)
+        whole(orders["score"], 0 if paths else BELOW_ALL, math.inf)
+        gaps = np.frombuffer(bytes.fromhex("".join(paths)), np.uint8).reshape(len(paths), size)
+        if any(len(path) != 2 * size for path in paths) or np.any(gaps > np.arange(size)):
+            raise ValueError("no order has such a path")
+    for ceiling in typed(tally["ceilings"], dict).values():
+        whole(ceiling, BELOW_ALL, math.inf)
 
 
 def undecided(*tallies: Tally) -> int:
