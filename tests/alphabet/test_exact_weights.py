@@ -5,9 +5,11 @@ import math
 import pickle
 import random
 import shutil
+from concurrent.futures import ProcessPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise, permutations
+from multiprocessing import get_context
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -68,9 +70,9 @@ LISTS = st.builds(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(LISTS, st.sampled_from([(), (), ("ba",), ("az",)]))
-def test_a_proof_equals_trying_every_order_in_exact_arithmetic(weights, keep):
+def test_a_proof_equals_trying_every_order_in_exact_arithmetic(simd, weights, keep):
     best, orders = tried_every_order(weights, keep)
     every, one = prove(weights, all_orders=True, keep=keep), prove(weights, keep=keep)
     assert (every.orders, every.complete, one.order) == (orders, True, every.order)
@@ -197,6 +199,13 @@ def test_shards_merge_to_the_exact_result(search, options, tmp_path):
     weights["a"] = math.nextafter(weights["a"], 1)
     with pytest.raises(CheckpointError, match="weighting differs"):
         search(weights, shard=(0, 2), checkpoint=paths[0], **options)
+
+
+def test_other_processes_get_the_exact_weights():
+    words = Words(random_weights("last bits", 2, 10, 40))
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        assert prove(words, executor=pool) == prove(words)
+        assert anneal(words, rng=1, executor=pool) == anneal(words, rng=1)
 
 
 def test_a_restart_that_pauses_ends_with_the_same_exact_result(monkeypatch):

@@ -1,8 +1,8 @@
 """The alphabet puzzle: find the order of the letters that keeps the most words."""
 
-import importlib
 from typing import TYPE_CHECKING
 
+from puzzlecore._public import import_on_use
 from puzzlecore.alphabet import _old_pickles  # noqa: F401
 
 __all__ = ["Annealed", "Profile", "Proof", "Words", "anneal", "prove", "random_profile"]
@@ -23,12 +23,4 @@ else:
         "prove": "_prove",
         "Words": "_words",
     }
-
-    def __getattr__(name):
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
-        return globals()[name]
-
-    def __dir__():
-        return sorted({*globals(), *__all__})
+    import_on_use(globals(), _HOMES)

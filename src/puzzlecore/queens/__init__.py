@@ -1,8 +1,8 @@
 """The N-queens puzzle: count, list and solve."""
 
-import importlib
 from typing import TYPE_CHECKING
 
+from puzzlecore._public import import_on_use
 from puzzlecore.queens._counting.choice import COUNT_METHODS
 from puzzlecore.queens._counting.count import count, count_method
 
@@ -46,12 +46,4 @@ else:
         "trace": "_search.solutions",
         "solve": "_search.one_board.solve",
     }
-
-    def __getattr__(name):
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
-        return globals()[name]
-
-    def __dir__():
-        return sorted({*globals(), *__all__})
+    import_on_use(globals(), _HOMES)

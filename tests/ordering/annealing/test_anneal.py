@@ -11,7 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from word_lists import LETTERS, pairs_of, random_keep, random_words
 
+from puzzlecore import Interrupted
 from puzzlecore._bench.races import spelled
+from puzzlecore._ordering.annealing.anneal_job import AnnealJob
 from puzzlecore._ordering.annealing.anneal_method import NEVER
 from puzzlecore._ordering.annealing.chain_methods import CHAIN_METHODS
 from puzzlecore._ordering.annealing.classic import classic_method
@@ -171,6 +173,24 @@ def test_the_history_of_tiny_restarts_does_not_depend_on_their_batches(sample, s
     monkeypatch.setattr("puzzlecore._run.workers.Threads.turn_seconds", 0)
     assert anneal(sample, workers=1, **options).history == history
     assert len(dict(history)) == len(history)
+
+
+def test_ctrl_c_raises_the_best_result_so_far(sample):
+    def interrupt(order, score):
+        raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as caught:
+        anneal(sample, time_limit=600, on_best=interrupt)
+    best = caught.value.result
+    assert (best.score, caught.value.saved) == (sample.score(best.order), False)
+    assert best.score > sample.score(sample.letters)
+
+
+@pytest.mark.parametrize("empty", [AnnealJob.empty(), AnnealJob.empty() | {"score": -1}])
+@pytest.mark.parametrize("score", [-5, -1, 0])
+def test_a_tally_without_restarts_hides_no_score_of_either_sign(empty, score):
+    tally = {"restarts": 1, "score": score, "hits": 1, "orders": [[0, "A"]], "records": []}
+    assert AnnealJob.combine(empty, tally) == AnnealJob.combine(tally, empty) == tally
 
 
 def test_a_few_long_words_are_all_kept():

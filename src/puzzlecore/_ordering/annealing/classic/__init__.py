@@ -1,1 +1,1 @@
-"""The method that was published with the alphabet puzzle."""
+"""Anneal by one long cooling, with four kinds of move."""
