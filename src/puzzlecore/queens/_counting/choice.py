@@ -107,7 +107,7 @@ def plan_count(
             return CountPlan(question.images()[begun["image"]] if is_turned else question, method)
     if wanted == methods[0].scheme:
         return CountPlan(question, methods[0])
-    if question.n <= SMALL_N or (question.is_open and question.n <= SMALL_OPEN_N):
+    if question.n <= (SMALL_OPEN_N if question.is_open else SMALL_N) and not squares:
         return CountPlan(question, BACKTRACK if len(methods) > 1 else methods[0])
     if question.is_open:
         return CountPlan(question, min(methods, key=lambda method: method.cost(question)))

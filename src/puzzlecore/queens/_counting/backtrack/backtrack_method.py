@@ -19,7 +19,7 @@ SAMPLE = 256
 class BacktrackMethod(CountMethod):
     name = "backtrack"
     scheme = "backtrack-1"
-    squares_ratio = 10
+    squares_ratio = 100
     least_cost = 2e6
 
     def units(self, question: Question) -> list[Units]:

@@ -48,7 +48,7 @@ def fewest_prefixes(allowed: list[int]) -> int:
 
 
 class PrefixSquares(SquareUnits):
-    """The prefixes in their natural order, without the mirror."""
+    """The prefixes in their natural order, without the mirror. `tightest` completes them."""
 
     def __init__(self, allowed: list[int]) -> None:
         self._allowed = allowed
@@ -56,8 +56,9 @@ class PrefixSquares(SquareUnits):
         self.size = len(self._prefixes)
 
     def square_counts(self, units: range, stop: bytearray) -> list[int]:
-        from puzzlecore.queens._counting.colours.weighing import of_whole_board
+        from puzzlecore.queens._counting.tightest.tightest_units import tightest_kernel
 
         (unit,) = units
         prefix = [1 << column for column in self._prefixes[unit]]
-        return of_whole_board(prefix + self._allowed[len(prefix) :], stop)
+        below = prefix + self._allowed[len(prefix) :]
+        return tightest_kernel.TightestCounter(below).square_counts([1], stop) if below else []

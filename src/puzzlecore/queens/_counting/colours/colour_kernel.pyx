@@ -8,7 +8,7 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
+from puzzlecore._simd.bits cimport low_bits, popcount
 from puzzlecore._simd.lanes cimport (
     LANES32, LANES64, Lanes32, Lanes64, add_products, and32, load32, splat64, store64,
 )
@@ -18,16 +18,16 @@ from puzzlecore.queens._counting.colours.counters cimport COUNTERS, GROUP
 from puzzlecore.queens._counting.colours.direct cimport Side, count_directly
 from puzzlecore.queens._counting.colours.inner cimport SLOT_BITS
 from puzzlecore.queens._counting.colours.labels cimport (
-    EVEN_ROWS, MOST_N, Labelling, every_other, labels_at, set_labelling, slid, white_rows,
-    windows_of,
+    MOST_N, Labelling, every_other, labels_at, set_labelling, slid, white_rows, windows_of,
 )
 from puzzlecore.queens._counting.colours.outer cimport OUTER_ROOM
 from puzzlecore.queens._counting.colours.rows cimport Rows, order_rows, widest_spread
-from puzzlecore.queens._counting.colours.weighing cimport Weighing, weigh
 from puzzlecore.queens._counting.colours.tables cimport (
-    MOST_BOARDS, MOST_ROOTS, SLOT_BOARDS, Colour, Filler, Shape, add_board, clear_batch, is_same,
-    search, set_cell, shape_of, tables_for,
+    MOST_BOARDS, MOST_CELLS, MOST_ROOTS, SLOT_BOARDS, Colour, Filler, Shape, add_board, clear_batch,
+    is_same, search, set_cell, shape_of, tables_for,
 )
+
+include "puzzlecore/queens/_counting/colours/weighing.pxi"
 
 prepare_shorts()
 
@@ -67,7 +67,8 @@ cdef struct ColourMemory:
     Colour black
     Product products[MOST_BOARDS]
     Weighing weighing
-    uint64_t weights[COUNTERS]
+    uint32_t weights[MOST_CELLS]
+    uint16_t ranks[COUNTERS]
     uint32_t allowed[MOST_N]
 
 
@@ -165,6 +166,7 @@ cdef class ColourCounter:
             for board in range(filler.most_boards):
                 set_cell(&self.memory.white, board, at, self.cells[at])
                 set_cell(&self.memory.black, board, at, self.cells[at] ^ low_bits(columns))
+            self.memory.ranks[self.cells[at]] = 1 + at - self.first_cell[popcount(self.cells[at])]
 
     def count(self, units, uint64_t size, bytearray stop, windows=range(1 << 30), total=0):
         """Add what some `windows` of the units, modulo `size`, count for to a total below 2^128.
@@ -179,7 +181,8 @@ cdef class ColourCounter:
         cdef int at, n = self.n
         cdef Weighing* weighing = &self.memory.weighing
         memset(weighing.squares, 0, sizeof(weighing.squares))
-        self.weighs_squares, weighing.weights, weighing.stop = True, self.memory.weights, stop
+        weighing.weights, weighing.ranks = self.memory.weights, self.memory.ranks
+        self.weighs_squares, weighing.stop = True, stop
         total = self.run(units, size, stop, range(1 << 30), 0)
         counts = [weighing.squares[at // n][at % n] for at in range(n * n)]
         if sum(counts) != n * total and not stop[0]:
@@ -335,41 +338,56 @@ cdef class ColourCounter:
 
     cdef void weigh_colour(self, uint32_t rows, uint32_t labels, bint is_white) noexcept nogil:
         """On each board of the batch, weigh this colour's placements by the other's cells."""
-        cdef ColourMemory* memory = self.memory
-        cdef Weighing* weighing = &memory.weighing
-        cdef const uint16_t* cells = &self.cells[memory.filler.first_cell]
-        cdef uint32_t flip = 0 if is_white else low_bits(self.n // 2), outer_set, outer_columns
+        cdef Weighing* weighing = &self.memory.weighing
         cdef const Product* product
-        cdef const uint32_t* other
-        cdef int at, i, moved, inner_rows = popcount(rows & labels)
-        cdef Rows inner, outer
-        order_rows(&inner, rows & labels, rows, 0, memory.allowed)
-        order_rows(&outer, rows & ~labels, rows, 0, memory.allowed)
-        weighing.size = inner.size + outer.size
-        for i in range(inner.size):
-            weighing.rows[i] = inner.row[i]
-        for i in range(outer.size):
-            weighing.rows[inner_rows + i] = outer.row[i]
-        for at in range(self.products):
-            product = &memory.products[at]
-            if not product.has_solutions:
-                continue
-            other = self.blacks + product.black if is_white else self.whites + product.white
-            # Half the boards of an even bracelet start with an inner column.
-            moved = not (product.board.white | product.board.black) & 1
-            outer_set, outer_columns = product.board.white if is_white else product.board.black, 0
-            while outer_set:
-                outer_columns |= <uint32_t>1 << 2 * lowest_bit(outer_set) - moved
-                outer_set &= outer_set - 1
-            weighing.cell_columns = <uint32_t>EVEN_ROWS << 1 - moved
-            for i in range(weighing.size):
-                weighing.allowed[i] = memory.allowed[weighing.rows[i]] & (
-                    weighing.cell_columns if i < inner_rows else outer_columns
+        cdef PackedBoard board
+        cdef int at, moved, outer_set
+        weighing.flip = 0 if is_white else low_bits(self.n // 2)
+        weighing.table_size = self.memory.filler.table_size
+        # Half the boards of an even bracelet are moved: they start with an inner column.
+        for moved in range(2 if rows else 0):
+            self.set_weighed_rows(rows, labels, moved)
+            for at in range(self.products):
+                product = &self.memory.products[at]
+                board = product.board
+                if product.has_solutions and (board.white | board.black) & 1 != moved:
+                    outer_set = board.white if is_white else board.black
+                    self.set_weights(at, is_white)
+                    add_weighed_board(weighing, at, outer_set >> moved)
+            weigh(weighing, (self.n + 1) // 2)
+
+    cdef void set_weighed_rows(self, uint32_t rows, uint32_t labels, int moved) noexcept nogil:
+        cdef Weighing* weighing = &self.memory.weighing
+        cdef Rows ordered
+        cdef uint32_t chosen
+        cdef int at, row, parity, is_outer
+        weighing.size = 0
+        for is_outer in range(2):
+            parity = is_outer == moved
+            chosen = rows & ~labels if is_outer else rows & labels
+            order_rows(&ordered, chosen, rows, 0, self.memory.allowed)
+            for at in range(ordered.size):
+                row = ordered.row[at]
+                weighing.size += 1
+                weighing.rows[weighing.size] = WeighedRow(
+                    row,
+                    parity,
+                    every_other(self.memory.allowed[row] >> parity),
+                    0xFFFF0000U if is_outer and at == 0 else 0xFFFFFFFFU,
                 )
-            for i in range(product.cells_counted):
-                memory.weights[cells[i] ^ flip] = <uint64_t>other[i] * (
-                    product.weight_below if i < product.cells_below else product.weight_tied
-                )
-            weigh(weighing)
-            for i in range(product.cells_counted):
-                memory.weights[cells[i] ^ flip] = 0
+
+    cdef void set_weights(self, int board, bint is_white) noexcept nogil:
+        """What a placement counts for, by its cell's rank. Rank 0 is for a cell of no use."""
+        cdef const Product* product = &self.memory.products[board]
+        cdef const uint32_t* other = (
+            self.blacks + product.black if is_white else self.whites + product.white
+        )
+        cdef int table_size = self.memory.filler.table_size
+        cdef uint32_t* weights = &self.memory.weights[board * table_size]
+        cdef uint32_t below = product.weight_below, tied = product.weight_tied
+        cdef Py_ssize_t at, first_tied = product.cells_below, counted = product.cells_counted
+        memset(weights, 0, table_size * sizeof(uint32_t))
+        for at in range(first_tied):
+            weights[at + 1] = other[at] * below
+        for at in range(first_tied, counted):
+            weights[at + 1] = other[at] * tied

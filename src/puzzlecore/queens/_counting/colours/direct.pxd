@@ -8,8 +8,8 @@ from libc.stdint cimport uint32_t, uint64_t
 from puzzlecore._simd.bits cimport popcount
 from puzzlecore.queens._counting.colours.counters cimport clear_counters, sum_of
 from puzzlecore.queens._counting.colours.inner cimport set_attacks
-from puzzlecore.queens._counting.colours.rows cimport lack_diagonals, order_rows
-from puzzlecore.queens._counting.colours.tables cimport Colour, Filler, origin_of, widen
+from puzzlecore.queens._counting.colours.rows cimport lack_diagonals
+from puzzlecore.queens._counting.colours.tables cimport Colour, Filler, order_colour, widen
 
 # A colour, and its rows. Both colours have one slot for each board, in the same order.
 cdef struct Side:
@@ -44,9 +44,7 @@ cdef inline uint64_t count_directly(
 cdef inline uint64_t search_side(
     Filler* filler, Side side, uint32_t labels, int first, int size, bint reads
 ) noexcept nogil:
-    cdef int origin = origin_of(side.rows, labels)
-    order_rows(&filler.outer.rows, side.rows & ~labels, side.rows, origin, filler.outer_allowed)
-    order_rows(&filler.inner.rows, side.rows & labels, side.rows, origin, filler.inner_allowed)
+    order_colour(filler, side.rows, labels, side.rows & labels)
     filler.inner.forked, side.colour.kept = False, 0
     set_attacks(&filler.inner)
     return filler.search(filler, side.colour, &side.colour.slots[first], size, 0, reads)

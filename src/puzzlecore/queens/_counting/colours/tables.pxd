@@ -115,6 +115,15 @@ cdef inline int origin_of(uint32_t rows, uint32_t labels) noexcept nogil:
     return lowest_bit(rows & ~labels) if rows & ~labels else 0
 
 
+cdef inline void order_colour(
+    Filler* filler, uint32_t rows, uint32_t labels, uint32_t inner_rows
+) noexcept nogil:
+    """Set the searches' rows: all the outer ones of a colour, and these inner ones."""
+    cdef int origin = origin_of(rows, labels)
+    order_rows(&filler.outer.rows, rows & ~labels, rows, origin, filler.outer_allowed)
+    order_rows(&filler.inner.rows, inner_rows, rows, origin, filler.inner_allowed)
+
+
 cdef inline bint holds(const Tables* tables, Shape shape) noexcept nogil:
     return tables.filled and is_same(tables.shape, shape)
 
@@ -152,8 +161,7 @@ cdef inline const uint32_t* tables_for(
     )
     if inner.forked:
         shared ^= leaving >> 32 - origin
-    order_rows(&filler.outer.rows, rows & ~labels, rows, origin, filler.outer_allowed)
-    order_rows(&inner.rows, shared, rows, origin, filler.inner_allowed)
+    order_colour(filler, rows, labels, shared)
     if inner.forked:
         add_last_row(&inner.rows, lowest_bit(coming.inner_rows & ~shape.inner_rows) - 32 >> 1)
         add_last_row(&inner.rows, lowest_bit(leaving) - 32 >> 1)
