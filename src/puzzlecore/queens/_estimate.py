@@ -14,13 +14,14 @@ class Estimate:
     ----------
     count : int or None
     count_error : float or None
-        The standard error of `count`. It is 0 if the sample took in every piece.
+        The standard error of `count`, widened so that the true count lies within three of them in
+        over 99% of runs. It is 0 only if every piece was counted.
     cpu_seconds : float or None
         What the whole count would take, summed over all workers, on CPUs like this one.
     units : int
         How many pieces the sample has.
     cpu_seconds_error : float or None
-        The standard error of `cpu_seconds`, from the sampling alone.
+        Likewise for `cpu_seconds`, from the sampling alone.
     """
 
     count: int | None

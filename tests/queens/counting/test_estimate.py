@@ -3,6 +3,8 @@ import time
 
 import pytest
 from helpers import COUNTS
+from sampled_pieces import miss_rate, tallies
+from turned_puzzles import fixed_queens, random_blocks
 
 from puzzlecore import queens
 from puzzlecore.queens._counting import estimate
@@ -16,7 +18,7 @@ def test_a_board_that_finishes_in_time_is_exact(n):
     assert pickle.loads(pickle.dumps(found)) == found
 
 
-@pytest.mark.parametrize("method", ["auto", "colours", "join", "backtrack"])
+@pytest.mark.parametrize("method", ["auto", "colours", "join", "backtrack", "tightest"])
 def test_it_takes_the_constraints_and_the_methods_of_count(method):
     puzzle = {"fixed": [(1, 2)], "blocked": [(0, 0), (5, 5)]}
     found = queens.estimate(11, method=method, time_limit=60, **puzzle)
@@ -49,6 +51,32 @@ def test_pieces_under_way_are_finished_or_there_is_no_figure(monkeypatch):
     monkeypatch.setattr(estimate, "GRACE_SECONDS", 0)
     begun, slow_seconds = [], 60
     assert queens.estimate(22, time_limit=0.4, workers=1).count is None
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "method"),
+    [
+        ({"n": 15, "fixed": [], "blocked": []}, "colours"),
+        (random_blocks(15, 180, seed=1), "colours"),
+        (fixed_queens(20, 6, seed=2), "backtrack"),
+    ],
+)
+@pytest.mark.parametrize("size", [14, 30])
+def test_a_small_sample_is_rarely_three_errors_out(puzzle, method, size):
+    figures, rate = miss_rate(tallies(puzzle, method), size, runs=2000)
+    assert figures > 500
+    assert rate < 0.01
+
+
+def test_a_sample_of_equal_pieces_is_not_exact(monkeypatch):
+    """All of 14 pieces but one are drawn, and that one alone is empty."""
+    order = list(range(13))
+    monkeypatch.setattr(estimate, "_in_random_order", lambda size, seed: iter(order))
+    monkeypatch.setattr(ColourUnits, "pieces", 14)
+    monkeypatch.setattr(ColourUnits, "count_piece", lambda self, piece, stop: 1)
+    found = queens.estimate(15, method="colours", workers=1)
+    assert (found.count, found.units) == (14, 13)
+    assert found.count - 3 * found.count_error < 13
 
 
 def test_each_piece_is_drawn_once():

@@ -3,7 +3,7 @@ import pickle
 
 import numpy as np
 import pytest
-from helpers import COUNTS, assert_refused, cli
+from helpers import COUNTS, assert_refused, cli, partly_solved
 from hypothesis import given, settings
 from strategies import puzzles
 
@@ -45,7 +45,7 @@ def test_constraints_match_the_twin(simd, puzzle):
 
 
 @pytest.mark.parametrize("n", [14, 15])
-def test_a_square_has_the_count_of_the_board_with_a_queen_fixed_there(n):
+def test_a_square_has_the_count_of_the_board_with_a_queen_fixed_there(simd, n):
     counts = queens.square_counts(n)
     assert counts.dtype == np.int64
     assert {*counts.sum(axis=0), *counts.sum(axis=1)} == {COUNTS[n]}
@@ -53,8 +53,14 @@ def test_a_square_has_the_count_of_the_board_with_a_queen_fixed_there(n):
         assert counts[square] == queens.count(n, fixed=[square], method="backtrack")
 
 
+@pytest.mark.parametrize(("n", "open_rows"), [(17, 13), (22, 13), (27, 12)])
+def test_colours_of_several_stages_match_the_tightest_search(simd, n, open_rows):
+    fixed = partly_solved(n, open_rows, seed=n)
+    assert by_method("colours", n, fixed) == by_method("tightest", n, fixed)
+
+
 @pytest.mark.parametrize("n", [31, 32])
-def test_the_largest_boards_work_when_mostly_fixed(n):
+def test_the_largest_boards_work_when_mostly_fixed(simd, n):
     fixed = [square for square in enumerate(queens.solve(n, rng=1)) if square[0] % 4]
     assert by_method("colours", n, fixed) == from_the_list(n, fixed=fixed)
     assert queens.square_counts(n, fixed=fixed).tolist() == from_the_list(n, fixed=fixed)

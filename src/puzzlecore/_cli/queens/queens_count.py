@@ -145,12 +145,13 @@ def estimate(args: argparse.Namespace) -> int:
     elif found.cpu_seconds is None:
         print(shortfall)
     else:
-        if found.count_error and found.cpu_seconds_error is not None:
+        if found.count_error:
             print(f"count     {found.count:.4g} +/- {found.count_error:.2g} (one standard error)")
-            error = f" +/- {found.cpu_seconds_error / found.cpu_seconds:.1%}"
         else:
             print(f"count     {found.count} (exact)")
-            error = ""
+        error = ""
+        if found.cpu_seconds_error:
+            error = f" +/- {found.cpu_seconds_error / found.cpu_seconds:.1%}"
         print(f"CPU time  {duration(found.cpu_seconds)}{error}")
         print(f"sample    {sample}")
     return DONE

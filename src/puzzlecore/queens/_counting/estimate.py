@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from puzzlecore._arguments import non_negative
 from puzzlecore._run import RunOptions, run_to_result
@@ -18,6 +19,7 @@ from puzzlecore.queens._counting.question import Question
 from puzzlecore.queens._estimate import Estimate
 
 FEWEST_PIECES = 10  # With fewer that hold solutions, the standard error is itself a guess.
+UNSEEN_PIECE = 1.5  # Times the largest seen. bench/test_estimates.py shows that it is enough.
 GRACE_SECONDS = 1.0  # This, and half the time limit, is how long the last pieces may run on.
 
 
@@ -57,7 +59,7 @@ def estimate(
     plan = plan_count(question, method)
     (units,) = plan.units()
     threads = min(options.workers or default_workers(units.worker_bytes), usable_cpus())
-    sample = _Sample(units, seed_of(rng), seconds, threads)
+    sample = _Sampling(units, seed_of(rng), seconds, threads)
     run_to_result(sample, options._replace(workers=threads))
 
     counts, times = sample.counts, sample.cpu_seconds
@@ -67,19 +69,27 @@ def estimate(
         return Estimate(None, None, None, len(counts))
     divisor = plan.divisor()
     return Estimate(
-        count=sum(counts) * units.pieces // (len(counts) * divisor),
-        count_error=_error_of_total(counts, units.pieces) / divisor,
+        count=round(Fraction(sum(counts) * units.pieces, len(counts) * divisor)),
+        count_error=error_of_total(counts, units.pieces) / divisor,
         cpu_seconds=sum(times) * units.pieces / len(times),
         units=len(counts),
-        cpu_seconds_error=_error_of_total(times, units.pieces),
+        cpu_seconds_error=error_of_total(times, units.pieces),
     )
 
 
-def _error_of_total(sample: Sequence[float], population: int) -> float:
-    size = len(sample)
+def error_of_total(sample: Sequence[float], population: int) -> float:
+    """The standard error of the scaled-up sum, widened for skewed pieces. Some must be above 0.
+
+    A sample that has missed the few large pieces is both too low and too even. So its variance
+    gets one more piece, larger than any that it has, and a small sample gets a further margin.
+    """
+    size, largest = len(sample), max(sample)
     mean = sum(sample) / size
     variance = sum((value - mean) ** 2 for value in sample) / (size - 1)
-    return math.sqrt(variance * population * (population - size) / size)
+    variance += (UNSEEN_PIECE * largest) ** 2 / size
+    # The last term is for a sample that lacks only a few pieces, any of which may be large.
+    of_total = variance * population * (population - size) / size + (largest / 2) ** 2
+    return math.sqrt(of_total) * (1 + FEWEST_PIECES / max(1, sum(map(bool, sample))))
 
 
 def _in_random_order(size: int, seed: int) -> Iterator[int]:
@@ -92,7 +102,7 @@ def _in_random_order(size: int, seed: int) -> Iterator[int]:
         moved[other] = moved.pop(at, at)
 
 
-class _Sample(Job):
+class _Sampling(Job):
     """Each unit is a thread that draws pieces until time is up. It runs in this process alone."""
 
     kind = "estimate"

@@ -18,7 +18,7 @@ class CountMethod(ABC):
     takes_constraints = True
     squares_ratio: float | None = None  # Its squares' time over its count's, if it counts them.
     minds_way_up = True  # With constraints, its time depends on the image that it is given.
-    least_cost = 0.0  # Of any board with constraints. Below it, `auto` does not ask for the `cost`.
+    least_cost = 0.0  # With constraints, its `cost` is not asked if another method's is below this.
 
     @abstractmethod
     def units(self, question: Question) -> list[Units]:

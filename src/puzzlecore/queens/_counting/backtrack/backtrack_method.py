@@ -12,7 +12,7 @@ from puzzlecore.queens._counting.method_base import CountMethod, priced
 from puzzlecore.queens._counting.numbering import Family, Shuffled, SquareUnits, Units
 from puzzlecore.queens._counting.question import QUEENS_IN_ORBIT, Question
 
-PRICES = (1e3, 1.5)  # For a prefix that Python lists, and for a partial board.
+PRICES = (4e3, 1.5)  # For a prefix that Python lists, and for a partial board.
 SAMPLE = 256
 
 

@@ -16,8 +16,8 @@ class ColourMethod(CountMethod):
     other_names = ("colors",)
     scheme = "colours-1"
     smallest_n = 2
-    squares_ratio = 10
-    least_cost = 1e7
+    squares_ratio = 3
+    least_cost = 6e7
 
     def units(self, question: Question) -> list[Units]:
         return [self.square_units(question), *burnside_units(question, self.divisor(question))]

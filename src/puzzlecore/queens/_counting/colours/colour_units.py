@@ -43,6 +43,10 @@ class ColourUnits(Units, SquareUnits):
         self._block <<= self.halved
         # What a call has done is lost when it is stopped, so a call of large units is kept short.
         self.units_a_call = self._block * 2 ** max(0, min(21 - n, 4)) if n < PARTED_N else 8
+        if n >= PARTED_N and not symmetric:
+            # With many queens fixed, one unit takes less time than the call that counts it.
+            self._block = 2 ** min(max(0, PARTED_N - free.bit_count()), 6)
+            self.units_a_call *= self._block
         sliced = symmetric and n % 2 == 0 and n >= PARTED_N
         self._slices = -(-n // PIECE_WINDOWS) if sliced else 1
         self._lock = allocate_lock()

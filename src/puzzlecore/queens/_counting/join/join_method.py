@@ -12,7 +12,7 @@ class JoinMethod(CountMethod):
     name = "join"
     scheme = "join-1"
     smallest_n = 4  # Each half has two strips or more.
-    least_cost = 2e6
+    least_cost = 3e7
 
     def units(self, question: Question) -> list[Units]:
         from puzzlecore.queens._counting.join.join_units import ColumnSets, open_board_sets

@@ -11,7 +11,7 @@ from puzzlecore.queens._counting.question import Question
 if TYPE_CHECKING:
     from puzzlecore.queens._counting.tightest.tightest_units import Paths
 
-STEP_PRICE = 50.0  # Nanoseconds.
+STEP_PRICE = 70.0  # Nanoseconds.
 
 
 class TightestMethod(CountMethod):
