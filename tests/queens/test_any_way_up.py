@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from strategies import puzzles
-from turned_puzzles import PUZZLES, fixed_queens, images, random_blocks, tight
+from turned_puzzles import PUZZLES, images, random_blocks, tight
 
 from puzzlecore import CheckpointError, queens, runs
 from puzzlecore._run import RunOptions, run_to_result
@@ -65,13 +65,13 @@ def test_symmetric_counts_are_the_same_on_every_image(symmetry):
 
 @pytest.mark.parametrize("call", [queens.count, queens.square_counts])
 def test_shards_of_two_images_are_not_merged_and_a_scheme_finishes_the_first(tmp_path, call):
-    puzzle, paths = fixed_queens(14, 1, seed=3), [tmp_path / name for name in "abc"]
+    puzzle, paths = TIGHT_LAST, [tmp_path / name for name in "abc"]
     begun = call(**puzzle, method="backtrack-1", checkpoint=paths[0], shard=(0, 2))
     turned = call(**puzzle, method="backtrack", checkpoint=paths[1], shard=(1, 2))
     assert (begun.scheme, turned.scheme) == ("backtrack-1", "backtrack-1-image")
     assert call(**puzzle, checkpoint=paths[0], shard=(0, 2)).scheme == "backtrack-1"
     assert call(**puzzle, checkpoint=paths[1], shard=(1, 2)).scheme == "backtrack-1-image"
-    with pytest.raises(CheckpointError):
+    with pytest.raises(CheckpointError, match="--method backtrack-1\\b"):
         runs.merge(paths[:2])
     call(**puzzle, method="backtrack-1", checkpoint=paths[2], shard=(1, 2))
     assert np.all(runs.merge(paths[::2]) == call(**puzzle))

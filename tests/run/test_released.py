@@ -27,7 +27,23 @@ def memetic_fixture(**run):
     return alphabet.anneal(WORDS, method="memetic", restarts=4, keep=["sky"], rng=1, **run)
 
 
+LAST_ROWS_TIGHT = [(row, c) for row in range(10, 14) for c in range(14) if (c - 3 * row) % 14 > 4]
+EDGE = [(row, column) for row in range(2, 13) for column in (0, 1)]
+
+
+def puzzle_fixture(**run):
+    return queens.count(14, blocked=LAST_ROWS_TIGHT, **run)
+
+
 RELEASED = {
+    "2-count-tightest": (puzzle_fixture, None),
+    "2-count-backtrack-image": (puzzle_fixture, None),
+    "2-count-join-image": (puzzle_fixture, None),
+    "2-count-colours-image": (lambda **run: queens.count(14, fixed=[(1, 5)], **run), None),
+    "2-count-turned-image": (
+        lambda **run: queens.count(16, blocked=EDGE, symmetry="half-turn", **run),
+        None,
+    ),
     "1-count-even": (lambda **run: queens.count(16, **run), COUNTS[16]),
     "1-count-odd-unique": (lambda **run: queens.count(15, unique=True, **run), UNIQUE_COUNTS[15]),
     "1-count-backtrack": (lambda **run: queens.count(15, method="backtrack", **run), COUNTS[15]),
@@ -72,6 +88,12 @@ def test_half_done_counts_of_squares_resume(tmp_path, name):
     path = shutil.copy(FIXTURES / f"{name}.ckpt", tmp_path)
     assert 0 < runs.status(path).done < runs.status(path).units
     assert (queens.square_counts(13, checkpoint=path) == queens.square_counts(13)).all()
+
+
+def test_half_done_squares_of_an_image_resume(tmp_path):
+    path = shutil.copy(FIXTURES / "2-squares-colours-image.ckpt", tmp_path)
+    counts = queens.square_counts(14, fixed=[(1, 5)], checkpoint=path)
+    assert (counts == queens.square_counts(14, fixed=[(1, 5)], method="tightest")).all()
 
 
 def test_the_parts_of_a_released_shard_and_manifest_are_the_same_units(tmp_path):

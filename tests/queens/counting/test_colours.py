@@ -193,7 +193,8 @@ def test_the_pieces_of_an_estimate_make_up_the_whole(monkeypatch, n):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak of memory in Linux's units")
 def test_a_worker_at_32_needs_under_100_megabytes():
     script = (
-        "from puzzlecore import queens; queens.estimate(32, time_limit=0.3, workers=1);"
+        "from puzzlecore import queens;"
+        "queens.estimate(32, method='colours', time_limit=0.3, workers=1);"
         "print(*[line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line])"
     )
     assert int(subprocess.check_output([sys.executable, "-c", script])) < 100_000

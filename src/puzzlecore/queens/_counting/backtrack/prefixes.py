@@ -56,9 +56,8 @@ class PrefixSquares(SquareUnits):
         self.size = len(self._prefixes)
 
     def square_counts(self, units: range, stop: bytearray) -> list[int]:
-        from puzzlecore.queens._counting.tightest.tightest_units import tightest_kernel
+        from puzzlecore.queens._counting.tightest.tightest_units import all_squares
 
         (unit,) = units
         prefix = [1 << column for column in self._prefixes[unit]]
-        below = prefix + self._allowed[len(prefix) :]
-        return tightest_kernel.TightestCounter(below).square_counts([1], stop) if below else []
+        return all_squares(prefix + self._allowed[len(prefix) :], stop)

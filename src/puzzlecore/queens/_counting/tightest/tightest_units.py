@@ -46,3 +46,8 @@ class Paths(Units, SquareUnits):
 
     def count_piece(self, piece: int, stop: bytearray) -> int:
         return self.count(range(self.size)[piece * PIECE_UNITS : (piece + 1) * PIECE_UNITS], stop)
+
+
+def all_squares(allowed: list[int], stop: bytearray) -> list[int]:
+    """For each square of a small search, row by row, its solutions."""
+    return tightest_kernel.TightestCounter(allowed).square_counts([1], stop) if allowed else []
