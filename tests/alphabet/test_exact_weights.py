@@ -201,6 +201,13 @@ def test_shards_merge_to_the_exact_result(search, options, tmp_path):
         search(weights, shard=(0, 2), checkpoint=paths[0], **options)
 
 
+def test_status_shows_a_target_as_a_score(tmp_path):
+    anneal({"ab": 1 / 3, "ba": 0.25}, target=0.3, checkpoint=tmp_path / "run")
+    line = cli("status", tmp_path / "run").stdout.splitlines()[0]
+    assert "target 0.3," in line
+    assert "parts" not in line
+
+
 def test_other_processes_get_the_exact_weights():
     words = Words(random_weights("last bits", 2, 10, 40))
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:

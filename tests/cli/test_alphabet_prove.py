@@ -87,7 +87,8 @@ def test_merged_shards_print_what_one_run_does(tmp_path):
         result = cli("alphabet", "prove", tmp_path / "words.txt", "--all", *shard)
         assert (result.returncode, result.stdout) == (0, "")
     merged, whole = json.loads(cli("merge", *files, "--json").stdout), prove(words, all_orders=True)
-    assert merged | {"all_orders": True} == {**vars(whole), "orders": list(whole.orders)}
+    expected = {**vars(whole), "orders": list(whole.orders), "audited": 0}
+    assert merged | {"all_orders": True} == expected
 
 
 def test_a_bad_time_limit_is_refused():

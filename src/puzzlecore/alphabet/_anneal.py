@@ -277,11 +277,17 @@ class AlphabetAnnealJob(AnnealJob[ChainProblem]):
         return self.problem.hashes() | self.result_parameters | self.problem.keep_parameters()
 
     @classmethod
+    def shown_parameters(cls, parameters: dict[str, Json]) -> dict[str, Json]:
+        return Scale.of(parameters).shown(parameters, "target", "total_weight")
+
+    @classmethod
     def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
         super().check_stored(parameters, state)
         whole(parameters["seed"], most=math.inf)
         whole(parameters["words"], 1)
-        total = whole(parameters["total_weight"], most=WEIGHT_LIMIT * Scale.of(parameters).one)
+        scale = Scale.of(parameters)
+        scale.score(whole(parameters["target"] or 0, most=math.inf))
+        total = whole(parameters["total_weight"], most=WEIGHT_LIMIT * scale.one)
         if state.tally["restarts"]:
             whole(state.tally["score"], most=total)
 

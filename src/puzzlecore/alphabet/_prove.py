@@ -179,6 +179,10 @@ class AlphabetProveJob(ProveJob):
         return self.problem.scale.parameters() | own
 
     @classmethod
+    def shown_parameters(cls, parameters: dict[str, Json]) -> dict[str, Json]:
+        return Scale.of(parameters).shown(parameters)
+
+    @classmethod
     def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
         Scale.of(parameters)
         typed(parameters["all_orders"], bool)

@@ -31,6 +31,12 @@ class Scale(NamedTuple):
             name: value for name, value in self._asdict().items() if value != getattr(WHOLE, name)
         }
 
+    def shown(self, parameters: Mapping[str, Any], *amounts: str) -> dict[str, Any]:
+        """A job's parameters without its scale, and with the named amounts as scores."""
+        scores = {name: parameters[name] and self.score(parameters[name]) for name in amounts}
+        shown = {name: value for name, value in parameters.items() if name not in self._fields}
+        return shown | scores
+
     @property
     def one(self) -> int:
         """What a score of 1 counts as."""
