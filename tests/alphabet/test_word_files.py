@@ -277,7 +277,9 @@ def test_ankis_headers_are_obeyed_in_any_spelling(read, text):
     assert list(read(text)) == WORDS
 
 
-@pytest.mark.parametrize("ticks", ["x x x", "TRUE FALSE TRUE", "✓ ✗ ✓", "yes no yes", "w1 w2 w3"])
+@pytest.mark.parametrize(
+    "ticks", ["x x x", "TRUE FALSE TRUE", "✓ ✗ ✓", "yes no yes", "WAHR FALSCH WAHR", "w1 w2 w3"]
+)
 def test_ticks_and_codes_are_not_taken_for_the_words(read, ticks):
     assert list(read("\n".join(map(",".join, zip(ticks.split(), WORDS, strict=True))))) == WORDS
 
@@ -294,6 +296,15 @@ def test_a_column_of_phrases_is_refused_and_never_passed_over(read, text, advice
     with pytest.raises(WordFileError, match=r"was split into .*--separator or --column"):
         read(text)
     assert list(read(text, **advice)) == WORDS
+
+
+def test_a_list_with_tick_boxes_loses_no_word(read):
+    assert list(read("- [x] ghost\n- [ ] café\n- [x] anno")) == WORDS
+
+
+def test_words_with_several_glosses_each_are_no_mere_labels(read):
+    words = [first + second for first in "abcd" for second in "efghi"]
+    assert list(read("".join(f"{word},{word}{end}\n" for word in words for end in "xyz"))) == words
 
 
 def test_a_sorted_list_may_start_with_many_entries_that_are_no_words(read):

@@ -23,7 +23,7 @@ TURKISH = "abcçdefgğhıijklmnoöprsştuüvyz"
 LETTERS = "abcdéжß"
 # Capitals, marks, letters that join, and characters that are not letters.
 AWKWARD = "aAbeEéÉIİıiΣσςßẞǅŉ\u0301\u0307\u0323कि़न\u1100\u1161가\U00010400'1-\0\ud800"
-AWKWARD += "םמ\ufb3a\xad\u200c"
+AWKWARD += "םמ\ufb3a\xad\u200cＥｅ"
 
 weighted_lists = st.dictionaries(
     st.text(LETTERS, min_size=1, max_size=5).filter(lambda word: plain.sift([word])),
@@ -182,8 +182,9 @@ def test_a_data_frame_or_a_series_of_counts_is_refused_with_advice_that_works():
     assert Words(counts.to_dict()) == Words({"ghost": 3, "chin": 4})
 
 
-def test_full_width_letters_get_a_note():
-    assert "full-width letters such as ａ" in Words(["ab", "ＡＢ"]).notes[1]
+def test_full_width_letters_are_the_plain_ones():
+    words = Words(["ab", "ＡＢ", "ｂｃ"])
+    assert (list(words), words.score("ＡｂC")) == (["ab", "bc"], 2)
 
 
 def test_an_order_may_be_decomposed():

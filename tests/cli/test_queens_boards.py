@@ -96,10 +96,10 @@ def test_a_puzzle_adds_to_the_flags(command):
     assert (result.returncode, result.stdout, result.stderr) == (0, "0 3 1 4 2\n", "")
 
 
-def test_check_says_that_it_judged_what_may_be_a_header(check):
-    result = check("0,1,2,3\n1,3,0,2")
-    assert (result.returncode, result.stdout.splitlines()[0]) == (1, "invalid: 1 of 2 boards")
-    assert "line 1 is judged as a board" in result.stderr
+def test_check_refuses_a_first_line_that_may_be_a_header_if_the_verdict_hangs_on_it(check):
+    assert_refused(check("0,1,2,3\n1,3,0,2"), "line 1: this may be a header")
+    assert check("0,1,2,3\n1,3,0,2\n1,3,2,0").returncode == check("0,1,2,3").returncode == 1
+    assert check("[0, 1, 2, 3]\n[1, 3, 0, 2]").returncode == 1
     assert check("#0,1,2,3\n1,3,0,2").returncode == 0
 
 

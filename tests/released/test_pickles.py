@@ -54,6 +54,11 @@ def test_released_words_keep_their_spelling():
     assert list(alphabet.Words._of(hebrew._list.as_first_spelled)) == ["מים", "שלום"]
 
 
+def test_released_words_keep_their_full_width_letters():
+    words = load("2-words-full-width")
+    assert (words.letters, words.kept("ABＢＡ")) == ("ABＡＢ", ["ab", "ｂａ"])
+
+
 def test_released_words_keep_their_fractional_weights():
     words = load("2-words-fractional")
     assert words == alphabet.Words({"ab": 0.25, "ba": 0.5, "abc": 1.125})

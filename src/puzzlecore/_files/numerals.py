@@ -15,6 +15,7 @@ _NUMBERS = {
     )
     for mark, other in (".,", ",.")
 }
+_PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,4})?")  # As programs write them.
 _PLAIN_SIGNS = str.maketrans("．，−\xa0\u2009\u202f", ".,-   ")
 _LONGEST_INT = 100  # In digits; `int` refuses a few thousand, and Decimal does not.
 
@@ -55,7 +56,7 @@ class NumberReader:
         if cell.isdecimal() and len(cell) < _LONGEST_INT:
             self.has_whole_numbers = True
             return int(cell)
-        if isinstance(cell, Stored) and _NUMBERS["."].fullmatch(cell):
+        if (self.mark == "." or isinstance(cell, Stored)) and _PLAIN.fullmatch(cell):
             return Decimal(cell)
         readings = _readings(cell)
         if len(set(readings.values())) == 2 and not self.mark:

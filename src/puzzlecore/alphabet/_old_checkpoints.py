@@ -1,7 +1,8 @@
 """What only old checkpoints need. Each holds a digest of its list, and goes on only with that.
 
 The first release kept Hebrew's finals as letters of their own, and skipped words with a soft hyphen
-or a zero-width joiner. The second rounded weights to 15 digits of their total.
+or a zero-width joiner. The second rounded weights to 15 digits of their total. Both kept full-width
+letters apart from the plain ones.
 """
 
 import warnings
@@ -10,7 +11,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from puzzlecore._errors import Interrupted
-from puzzlecore.alphabet._lists.spelling import FORMS, Spelling
+from puzzlecore.alphabet._lists.spelling import ANY_FORM, Spelling
 
 if TYPE_CHECKING:
     from puzzlecore.alphabet._words import Words
@@ -23,7 +24,7 @@ class FirstSpelling(Spelling):
 
 def is_spelled_otherwise(text: str) -> bool:
     """Whether the first release may have read other words in the text."""
-    return any(form in text for form in FORMS)
+    return not text.isascii() and ANY_FORM.search(text) is not None
 
 
 def as_begun(words: "Words", parameters: Mapping[str, Any]) -> "Words":
@@ -34,8 +35,8 @@ def as_begun(words: "Words", parameters: Mapping[str, Any]) -> "Words":
     if not words._chains.digest() != parameters.get("words_sha256") == first._chains.digest():
         return words
     warnings.warn(
-        "the checkpoint goes on as it began: Hebrew's finals are letters of their own, and "
-        "words with a soft hyphen or a zero-width joiner are left out",
+        "the checkpoint goes on as it began: Hebrew's finals and full-width letters are letters "
+        "of their own, and words with a soft hyphen or a zero-width joiner are left out",
         stacklevel=3,
     )
     return first

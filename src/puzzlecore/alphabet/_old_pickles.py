@@ -1,4 +1,4 @@
-"""What only the first release's pickles need. They name private classes, and hold their fields.
+"""What only old pickles need. The first release's name private classes, and hold their fields.
 
 The modules `_anneal`, `_profile`, `_prove` and `_words` are named too, so they keep their names.
 """
@@ -23,7 +23,9 @@ for _name in ("_collect", "_spelling"):
 def upgraded(state: dict[str, Any]) -> dict[str, Any]:
     """The state of a pickled `Words`, of any release, in the form that the second one wrote."""
     if "_list" not in state:
-        return state
+        has_wide_letters = any("ａ" <= letter <= "ｚ" for letter in state["letters"])
+        unfolded = {**state["spelling"], "folds_forms": False}  # Or no order could name them.
+        return {**state, "spelling": unfolded} if has_wide_letters else state
     old = vars(state["_list"])
     letters = "".join(sorted(set("".join(old["weights"]))))
     numbers = {ord(letter): number for number, letter in enumerate(letters, 1)}

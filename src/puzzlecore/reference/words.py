@@ -10,6 +10,9 @@ from itertools import groupby, pairwise, permutations
 
 _INVISIBLE = "\xad\u200c\u200d"
 _PLAIN_FORMS = dict(zip("İςךםןףץ", "iσכמנפצ", strict=True))
+_PLAIN_FORMS |= {
+    chr(first + at): chr(ord("a") + at) for first in map(ord, "Ａａ") for at in range(26)
+}
 
 
 def chain(word: str) -> str:

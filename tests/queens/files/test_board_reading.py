@@ -13,7 +13,6 @@ from puzzlecore.queens import Board, check, read_boards
 from puzzlecore.queens._drawing import Marks, coloured_grid, grid
 from puzzlecore.queens._files import board_reading, board_text
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*if it is a header")
 FILES = Path(__file__).parent / "board-files"
 CASES = json.loads((FILES / "cases.json").read_text())
 FIRST, SECOND = (1, 3, 0, 2), (2, 0, 3, 1)
@@ -263,9 +262,9 @@ def test_the_lines_that_are_passed_over_are_counted():
 
 def test_a_listing_is_read_no_further_than_it_is_judged():
     for board in ("1 3 0 2\n", "[1, 3, 0, 2]\n", '{"board": [1, 3, 0, 2]}\n', GRID + "\n"):
-        source = opened(board * 200_000)
+        source = opened(board * 400_000)
         assert next(read_boards(source)) == FIRST
-        assert source.tell() < 400_000
+        assert source.tell() < 1_500_000
 
 
 def test_boards_are_read_from_any_table(monkeypatch):

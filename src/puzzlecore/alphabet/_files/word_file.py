@@ -58,8 +58,8 @@ def _spaced(source: Source) -> Iterator[Row]:
     pairs = [cells if len(cells) == 2 else ["", ""] for cells in sample[:: 1 + len(sample) // 1000]]
     ends = [at for at in (1, 0) if most(is_numeric(pair[at]) for pair in pairs)]
     for line, cells in source.rows(SPACE, LINE_LIMIT):
-        if "#" in (text := "\n".join(cells)):
-            cells = COMMENT.split(text)[0].splitlines()
+        if "#" in (text := "\n".join(cells)) or "[\n]" in text:  # An empty tick box is one field.
+            cells = COMMENT.split(text)[0].replace("[\n]", "[]").rstrip().split("\n")
         if ends and cells[2:]:
             cut = -1 if ends[0] else 1
             cells = [" ".join(cells[:cut]), " ".join(cells[cut:])]

@@ -1,5 +1,6 @@
 """Tables of any form: choose the header, the column of words and that of weights, and say so."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -20,9 +21,9 @@ LINE_LIMIT = 1 << 16
 HEAD_ROWS = 1000  # Enough to get past the numerals and signs that a sorted list starts with.
 _HEAD_CELLS = 100_000
 _ROWS_AT_ONCE = 256  # More would live long enough to keep the garbage collector busy.
-_MOST_LABELS = 50  # A column with more distinct entries than this holds no mere labels.
+_TICKS = "x|v|y|n|ok|yes|no|ja|nee|nein|oui|non|true|false|wahr|falsch|waar|onwaar|vrai|faux|null"
 # A number, a date, a code such as A12, a bullet or a tick.
-_NOT_TEXT = re.compile(r"(?i)(?:[a-z]{1,3}[-_]?\d)?[\W\d_]*|<?(?:x|y|n|yes|no|true|false|null)>?")
+_NOT_TEXT = re.compile(rf"(?i)(?:[a-z]{{1,3}}[-_]?\d)?[\W\d_]*|[<[]?(?:{_TICKS})[]>]?")
 
 
 class Layout(NamedTuple):
@@ -129,7 +130,7 @@ class WordTable(NamedTuple):
             )
         fullest = max(map(len, texts.values()))
         filled = [at for at, cells in texts.items() if cells and 4 * len(cells) >= fullest]
-        varied = [at for at in filled if len({*texts[at]}) > min(len(texts[at]) / 2, _MOST_LABELS)]
+        varied = [at for at in filled if not _are_labels(texts[at])]
         wordy = [at for at in varied if most(map(is_word, texts[at]))]
         if self.place_in_json and self.names:  # Keys have no order, so the first is no likelier.
             if wordy[1:]:
@@ -147,7 +148,7 @@ class WordTable(NamedTuple):
             )
             problem = "seems cut out of phrases" if is_cut else "holds few words"
             raise ValueError(f"column {column} {problem}: {split}; give --separator or --column")
-        if set(wordy) - {column}:
+        if any(most(map(is_word, texts[at])) for at in filled if at != column):
             self.source.notes.append("other columns hold words too; to read one, give --column")
         return column
 
@@ -185,11 +186,16 @@ class WordTable(NamedTuple):
             raise ValueError(f"{self._place(line, entry)}: {problem}") from None
 
 
+def _are_labels(cells: list[str]) -> bool:
+    """Whether a few come over and over: up to 3 in 6 rows, 16 in 100, or 50 in 1,000."""
+    return len(set(cells)) <= min(len(cells) / 2, 1.6 * math.sqrt(len(cells)))
+
+
 def _are_phrases(body: list[Row], columns: list[int]) -> bool:
     """Whether spaces part the words of phrases: many rows have one word, or a few begin many."""
     starts = [row.cells[columns[0] - 1 :] for row in body[1:] if columns]
     longer = Counter(cells[0] for cells in starts if cells[1:] and is_word(cells[1].rstrip(",")))
-    repeats = sum(count for _, count in longer.most_common(3) if count > 1)
+    repeats = sum(count - 1 for _, count in longer.most_common(3))
     lone = sum(len(cells) == 1 for cells in starts)
     return longer.total() > len(starts) / 3 and 4 * (repeats + lone) > len(starts) > 3
 

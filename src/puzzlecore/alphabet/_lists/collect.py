@@ -193,10 +193,8 @@ def _collected(sieve: Sieve, spelling: Spelling) -> Collected:
     renumber = bytes([0, *(letters.index(letter) + 1 for letter in sieve.letters)]).ljust(256)
     words = Packed(letters, sieve.words.spelled().translate(renumber), points, scale, given)
 
-    notes = [f"{counted(len(words), 'word')}, {counted(len(letters), 'letter')}{left_out}"]
-    if wide := next((letter for letter in letters if "ａ" <= letter <= "ｚ"), None):
-        notes.append(f"full-width letters such as {wide} are letters of their own; see --letters")
-    return Collected(spelling, words, skipped, tuple(notes))
+    summary = f"{counted(len(words), 'word')}, {counted(len(letters), 'letter')}{left_out}"
+    return Collected(spelling, words, skipped, (summary,))
 
 
 def _left_out(skipped: dict[str, int], examples: dict[str, str]) -> str:

@@ -1,6 +1,7 @@
 """What a letter is: how text in either case and any normal form becomes lower-case letters."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass
@@ -18,14 +19,15 @@ _ACCENTS = re.compile(
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u064b-\u065f\u0670]"
 )
 
-# Soft hyphens and zero-width joiners only shape a word, and Hebrew's finals only shape a letter.
+# Soft hyphens and zero-width joiners only shape a word. Hebrew's finals and the full-width Latin of
+# East Asian keyboards only shape a letter.
 _INVISIBLE = "\xad\u200c\u200d"
 _PLAIN_FORMS = dict(zip("ךםןףץ", "כמנפצ", strict=True))
+_PLAIN_FORMS |= {chr(0xFEE0 + ord(letter)): letter for letter in string.ascii_letters}
 _DROP_INVISIBLE = str.maketrans("", "", _INVISIBLE)
 _TO_PLAIN_FORMS = str.maketrans(_PLAIN_FORMS)
 # The last are the finals with a dot, which normalising takes apart.
-FORMS = (*_INVISIBLE, *_PLAIN_FORMS, "\ufb3a", "\ufb43")
-_ANY_FORM = re.compile(f"[{''.join(FORMS)}]")
+ANY_FORM = re.compile(f"[{_INVISIBLE}{''.join(_PLAIN_FORMS)}\\ufb3a\\ufb43]")
 
 _QUICK_TO_NORMALISE = 256  # unicodedata sorts a run of marks by insertion, in quadratic time.
 
@@ -72,7 +74,7 @@ class Spelling:
         return cls(alphabet, rules.fold_accents, dotless)
 
     def without_forms(self, text: str) -> str:
-        if not _ANY_FORM.search(text):
+        if not ANY_FORM.search(text):
             return text
         return normalised(text.translate(_DROP_INVISIBLE)).translate(_TO_PLAIN_FORMS)
 

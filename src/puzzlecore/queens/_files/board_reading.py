@@ -57,19 +57,25 @@ _FEN = re.compile("((?:(?!0)[Qq0-9]{1,99}+/){2,98}(?!0)[Qq0-9]{1,99})(?: [wb](?:
 
 def readings(source: Source) -> Iterator[Reading]:
     """The boards in turn. Prose is passed over, with a note; anything else is a ValueError."""
-    is_noted, index, heading = False, -1, 0
+    is_noted, index, heading = False, -1, 0  # The line of a first board such as 0,1,2,3.
+    is_table = source.is_spreadsheet or re.search(r'(?m)^"?[01]"? *[,;\t]', source.head[:4096])
     for index, reading in enumerate(_boards(_without_asides(_rows(source), source))):
         n = len(reading.columns) // reading.boards
-        if index == 0 and all(at == column for at, column in enumerate(reading.columns)):
+        if index == 0 and n > 1 and all(at == column for at, column in enumerate(reading.columns)):
             heading = reading.line
-        elif index == 1 and heading:
-            source.doubt(f"line {heading} is judged as a board; if it is a header, put # first")
+        elif heading and reading.boards == 1 and attacks(reading.columns, 1):
+            heading = 0  # The verdict is the same either way.
         if reading.from_one and not is_noted:
             source.notes.append(f"read the columns as numbered 1 to {n}; the report counts from 0")
             is_noted = True
         yield reading
     if index < 0:
         raise ValueError("the input holds no board")
+    if heading and index and is_table:
+        problem = "this may be a header above solutions, or the one board that is no solution"
+        raise fault(heading, f"{problem}; if it is a header, put # first")
+    if heading and index:
+        source.notes.append(f"line {heading} is judged as a board; if it is a header, put # first")
 
 
 def _rows(source: Source) -> Iterator[_Row]:
