@@ -71,7 +71,7 @@ def test_shards_of_two_images_are_not_merged_and_a_scheme_finishes_the_first(tmp
     assert (begun.scheme, turned.scheme) == ("backtrack-1", "backtrack-1-image")
     assert call(**puzzle, checkpoint=paths[0], shard=(0, 2)).scheme == "backtrack-1"
     assert call(**puzzle, checkpoint=paths[1], shard=(1, 2)).scheme == "backtrack-1-image"
-    with pytest.raises(CheckpointError, match="--method backtrack-1\\b"):
+    with pytest.raises(CheckpointError, match=r"--method backtrack-1\b"):
         runs.merge(paths[:2])
     call(**puzzle, method="backtrack-1", checkpoint=paths[2], shard=(1, 2))
     assert np.all(runs.merge(paths[::2]) == call(**puzzle))
