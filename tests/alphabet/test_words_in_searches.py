@@ -68,3 +68,11 @@ def test_the_first_spelling_has_the_words_of_the_batches_before_any_final(monkey
     first = Words._of(words._list.as_first_spelled)
     assert (list(words), words.score("bac")) == (["ba", "c"], 27)
     assert (list(first), first.score("bacמים")) == (["ba", "מים", "c"], 23)
+
+
+def test_a_checkpoint_begun_on_a_guessed_encoding_goes_on_once_that_is_named(tmp_path):
+    path = shutil.copy(BEGUN / "1-anneal-guessed-encoding.ckpt", tmp_path)
+    assert not runs.status(path).complete
+    words = Words.read(BEGUN.parent / "word-files" / "russian-cp1251.txt", encoding="cp1251")
+    found = anneal(words, rng=1, restarts=60, steps=20_000, checkpoint=path)
+    assert (found.order, found.score, found.hits) == ("ДСЦРЗЫНВЕШБТОИМУЛГКПЧАЬЯХЙ", 20, 60)

@@ -17,7 +17,13 @@ from puzzlecore._arguments import counted, quoted
 from puzzlecore._ordering.chains import ExactWeights
 from puzzlecore._public import public
 from puzzlecore.alphabet import _old_pickles
-from puzzlecore.alphabet._lists.collect import Batch, Collected, WordFilter, batches_of, collect
+from puzzlecore.alphabet._lists.collect import (
+    Collected,
+    EntryBatch,
+    WordFilter,
+    batches_of,
+    collect,
+)
 from puzzlecore.alphabet._lists.exact import GivenWeights, Weight
 from puzzlecore.alphabet._lists.packed import Packed
 from puzzlecore.alphabet._lists.scale import Scale
@@ -173,7 +179,7 @@ class Words:
         """
         wanted = WordFilter.of(letters, fold_accents, min_length, max_length, strict)
         packed = (resources.files("puzzlecore.alphabet") / "data/english.txt.gz").read_bytes()
-        return cls._of(collect([Batch(gzip.decompress(packed).decode())], wanted))
+        return cls._of(collect([EntryBatch(gzip.decompress(packed).decode())], wanted))
 
     @classmethod
     def _of(cls, collected: Collected) -> Self:

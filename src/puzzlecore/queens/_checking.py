@@ -12,7 +12,7 @@ from puzzlecore._public import public
 from puzzlecore.queens._attacks import attacks, fingerprints
 from puzzlecore.queens._board import Board, unchecked_board
 from puzzlecore.queens._constraints import Square, Squares, checked_squares
-from puzzlecore.queens._files.board_reading import Reading, readings
+from puzzlecore.queens._files.board_reading import FoundBoards, readings
 from puzzlecore.queens._files.puzzle_reading import puzzle_squares
 
 _LARGEST_PUZZLE = 1000
@@ -149,19 +149,19 @@ def check(
     return Checked(boards, invalid, _repeats(seen), (*sorted(sizes),), (*faults,), (*notes,))
 
 
-def _readings(file: File, options: ReadOptions, notes: list[str]) -> Iterator[Reading]:
+def _readings(file: File, options: ReadOptions, notes: list[str]) -> Iterator[FoundBoards]:
     with opened(file, options, endless=True) as source:
         yield from readings(source)
         notes += source.notes
 
 
-def _boards(reading: Reading) -> Iterator[Board]:
+def _boards(reading: FoundBoards) -> Iterator[Board]:
     n = len(reading.columns) // reading.boards
     return (unchecked_board(reading.columns[at * n : at * n + n]) for at in range(reading.boards))
 
 
 def _verdicts(
-    reading: Reading, n: int, wanted: list[tuple[Square, bool]]
+    reading: FoundBoards, n: int, wanted: list[tuple[Square, bool]]
 ) -> Iterator[tuple[int, Fault | None]]:
     is_listing = reading.boards > 1  # Then no queens attack each other.
     if is_listing and all(
@@ -176,7 +176,7 @@ def _verdicts(
         yield 1, Fault(line, board, tuple(sorted(broken))) if is_wrong else None
 
 
-def _fingerprints(reading: Reading, n: int) -> bytes | bytearray:
+def _fingerprints(reading: FoundBoards, n: int) -> bytes | bytearray:
     if 0 < n < 256:
         return fingerprints(bytes(reading.columns), n)
     return hash(tuple(reading.columns)).to_bytes(8, sys.byteorder, signed=True)

@@ -5,7 +5,7 @@ import heapq
 from typing import TYPE_CHECKING, Any
 
 from puzzlecore._arguments import quoted
-from puzzlecore._cli.alphabet.word_input import add_word_options, read_words, utf8
+from puzzlecore._cli.alphabet.word_input import add_word_options, read_words
 from puzzlecore._cli.common import (
     Commands,
     Parser,
@@ -17,6 +17,7 @@ from puzzlecore._cli.common import (
 )
 from puzzlecore._cli.figures import add_plot_option, check_plot, save_plot
 from puzzlecore._cli.long_jobs import add_run_options, call_long_job, check_run_options
+from puzzlecore._cli.table_options import utf8
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,8 +9,8 @@ from puzzlecore._cli.table_options import (
     add_table_options,
     input_file,
     name_or_number,
+    utf8,
 )
-from puzzlecore._cli.table_options import utf8 as utf8
 
 if TYPE_CHECKING:
     from puzzlecore.alphabet import Words

@@ -9,7 +9,7 @@ from puzzlecore._files.decoding import codec_name
 from puzzlecore._files.source import Source
 from puzzlecore._files.unpacking import check_size
 from puzzlecore.alphabet._files.word_table import LINE_LIMIT, Layout
-from puzzlecore.alphabet._lists.collect import Batch, batches_of
+from puzzlecore.alphabet._lists.collect import EntryBatch, batches_of
 
 _SET = re.compile(rb"(?:^\xef\xbb\xbf|^|[\r\n])[ \t]*+SET[ \t]+(?:microsoft-)?([!-~]+)")
 _ONE_FLAG = {"long": "..", "num": "[1-9][0-9]*"}  # By notation. Otherwise, one character.
@@ -19,7 +19,7 @@ _FIELDS = re.compile(r"\t|(?:^| )#| [a-z][a-z]:")
 _SLASH = re.compile(r"(?<=[^\\])/")
 
 
-def read(source: Source, layout: Layout) -> Iterator[Batch] | None:
+def read(source: Source, layout: Layout) -> Iterator[EntryBatch] | None:
     affixes = _affix_file(source.path) if source.path and source.suffix == ".dic" else None
     if affixes is not None and not source.options.encoding:
         name = found[1].decode().removesuffix("-2533") if (found := _SET.search(affixes)) else None

@@ -13,14 +13,14 @@ from puzzlecore._files.numerals import Stored
 from puzzlecore._files.source import Source
 from puzzlecore.alphabet._files.header import name_of
 from puzzlecore.alphabet._files.word_table import HEAD_ROWS, LINE_LIMIT, Layout, WordTable
-from puzzlecore.alphabet._lists.collect import Batch, batches_of
+from puzzlecore.alphabet._lists.collect import EntryBatch, batches_of
 
 _MOST_KEYS = 100  # The first keys of a list of objects are its columns.
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
 _OPENING = re.compile(BETWEEN_VALUES.pattern + r"""[\[{]\s*+(["'\[\]{}]|\d+\s*,)?""")
 
 
-def read(source: Source, layout: Layout) -> Iterator[Batch] | None:
+def read(source: Source, layout: Layout) -> Iterator[EntryBatch] | None:
     opening = _OPENING.match(source.head)
     if not (opening and (opening[1] or source.suffix in (".json", *_LINES_SUFFIXES))):
         return None

@@ -10,7 +10,7 @@ from puzzlecore._files.delimited import COMMENT
 from puzzlecore._files.source import Source
 from puzzlecore.alphabet._files.header import WORD_NAMES, are_known
 from puzzlecore.alphabet._files.word_table import LINE_LIMIT, Layout
-from puzzlecore.alphabet._lists.collect import Batch, batches_of
+from puzzlecore.alphabet._lists.collect import EntryBatch, batches_of
 from puzzlecore.alphabet._lists.spelling import is_word
 
 _UNDERLINED = re.compile(r"\A\s*+(.++)\n *+(={3,}|-{3,}) *+$", re.MULTILINE)
@@ -31,7 +31,7 @@ _COMMENT_OR_STRING = re.compile(
 _ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[nrt\\])")
 
 
-def read_lines(source: Source) -> Iterator[Batch]:
+def read_lines(source: Source) -> Iterator[EntryBatch]:
     top = [(line[1].strip(), line[2]) for line in islice(_FILLED_LINE.finditer(source.head), 3)]
     stands_apart = [bool(gap) for _, gap in top[:2]] == [True, False] and top[2:]
     if top and is_word(top[0][0]) and (stands_apart or top[0][0].lower() in WORD_NAMES):
@@ -39,10 +39,10 @@ def read_lines(source: Source) -> Iterator[Batch]:
     for index, block in enumerate(source.blocks(LINE_LIMIT)):
         if index == 0:  # Joined to its underline, a title of one word is skipped like any other.
             block = _UNDERLINED.sub(r"\1 \2", block)
-        yield Batch(COMMENT.sub("", block) if "#" in block else block)
+        yield EntryBatch(COMMENT.sub("", block) if "#" in block else block)
 
 
-def read_tokens(source: Source, layout: Layout) -> Iterator[Batch] | None:
+def read_tokens(source: Source, layout: Layout) -> Iterator[EntryBatch] | None:
     """With `split`, or for a file of one line that is not the header of a table with no rows."""
     lines = [line[1].strip().lower() for line in islice(_FILLED_LINE.finditer(source.head), 2)]
     is_one_line = len(lines) == 1 and not are_known(re.findall(r"\w+", lines[0]))
@@ -52,14 +52,14 @@ def read_tokens(source: Source, layout: Layout) -> Iterator[Batch] | None:
         source.notes.append("the file is one line, so it was split; --column reads it as a table")
     # A comment's mark stays, since the comment may go on in the next piece.
     blocks = source.blocks(LINE_LIMIT, lambda s: _BETWEEN_TOKENS.sub("\n", COMMENT.sub("#", s)))
-    return (Batch(_WRAPPED.sub(r"\2", block)) for block in blocks)
+    return (EntryBatch(_WRAPPED.sub(r"\2", block)) for block in blocks)
 
 
-def split_up(batch: Batch) -> Batch:
-    return Batch(_BETWEEN_TOKENS.sub("\n", batch.text()))
+def split_up(batch: EntryBatch) -> EntryBatch:
+    return EntryBatch(_BETWEEN_TOKENS.sub("\n", batch.text()))
 
 
-def read_code(source: Source, layout: Layout) -> Iterator[Batch] | None:
+def read_code(source: Source, layout: Layout) -> Iterator[EntryBatch] | None:
     if source.suffix not in _CODE_SUFFIXES and not _DECLARATION.match(source.head):
         return None
     layout.refuse_table("source code")

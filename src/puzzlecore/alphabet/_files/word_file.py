@@ -11,7 +11,7 @@ from puzzlecore._files.numerals import is_numeric
 from puzzlecore._files.source import File, ReadOptions, Source, opened
 from puzzlecore.alphabet._files import hunspell, json_words, plain_lists
 from puzzlecore.alphabet._files.word_table import LINE_LIMIT, Layout, WordTable
-from puzzlecore.alphabet._lists.collect import Batch, Collected, WordFilter, collect
+from puzzlecore.alphabet._lists.collect import Collected, EntryBatch, WordFilter, collect
 
 _ANKI_HEADER = re.compile(
     r"(?im)^# *(separator|html|(?<=#)columns|(?:notetype|deck|tags|guid) column) *:(.+)"
@@ -30,7 +30,7 @@ def read(file: File, options: ReadOptions, layout: Layout, wanted: WordFilter) -
     return replace(words, notes=(*words.notes, *source.notes))
 
 
-def _entries(source: Source, layout: Layout) -> Iterator[Batch]:
+def _entries(source: Source, layout: Layout) -> Iterator[EntryBatch]:
     if source.is_spreadsheet:
         return WordTable(source, layout).batches(source.rows())
     if source.options.separator:
@@ -45,7 +45,7 @@ def _entries(source: Source, layout: Layout) -> Iterator[Batch]:
     )
 
 
-def _delimited(source: Source, layout: Layout) -> Iterator[Batch]:
+def _delimited(source: Source, layout: Layout) -> Iterator[EntryBatch]:
     if not (separator := source.separator(";,|:=")) and not layout.needs_a_table:
         return plain_lists.read_lines(source)
     rows = _spaced(source) if separator == SPACE else source.rows(separator or "\t", LINE_LIMIT)
@@ -66,7 +66,7 @@ def _spaced(source: Source) -> Iterator[Row]:
         yield Row(line, ["", *cells] if ends == [0] and not cells[1:] else cells)
 
 
-def _anki(source: Source, layout: Layout) -> Iterator[Batch] | None:
+def _anki(source: Source, layout: Layout) -> Iterator[EntryBatch] | None:
     """An export by Anki: a table below lines such as `#separator:tab` and `#deck column:2`."""
     top = re.split(r"(?m)^[^#`\n]", source.head, maxsplit=1)[0]
     if not (headers := {key.lower(): value for key, value in _ANKI_HEADER.findall(top)}):

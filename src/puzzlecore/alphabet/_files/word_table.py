@@ -13,7 +13,7 @@ from puzzlecore._files.numerals import NumberReader, is_numeric
 from puzzlecore._files.source import Source
 from puzzlecore.alphabet._files import header
 from puzzlecore.alphabet._files.header import name_of, names_of
-from puzzlecore.alphabet._lists.collect import Batch
+from puzzlecore.alphabet._lists.collect import EntryBatch
 from puzzlecore.alphabet._lists.scale import WEIGHT_LIMIT
 from puzzlecore.alphabet._lists.spelling import is_word
 
@@ -62,10 +62,10 @@ class WordTable(NamedTuple):
     names: list[str] | None = None  # Of the columns, if the form leaves no doubt about a header.
     place_in_json: Callable[[int, str], str] | None = None  # Of an item with this entry.
 
-    def batches(self, rows: Iterator[Row]) -> Iterator[Batch]:
+    def batches(self, rows: Iterator[Row]) -> Iterator[EntryBatch]:
         rows, notes, head = (row for row in rows if any(row.cells)), self.source.notes, []
         if self.layout.split:
-            yield from (Batch(" ".join(row.cells)) for row in rows)
+            yield from (EntryBatch(" ".join(row.cells)) for row in rows)
         for row in islice(rows, HEAD_ROWS):
             head.append(row)
             if len(head) > header.TOP_ROWS and len(head) * len(row.cells) > _HEAD_CELLS:
@@ -90,7 +90,7 @@ class WordTable(NamedTuple):
         )
         while batch := list(islice(cells, _ROWS_AT_ONCE)):
             found = [self._weight(reader, *each) for each in batch] if weights else None
-            yield Batch(
+            yield EntryBatch(
                 [str(entry) for _, entry, _ in batch], found
             )  # The sieve takes no subclass.
         reader.finish(notes)

@@ -39,7 +39,7 @@ _TURKISH = "abcçdefgğhıijklmnoöprsştuüvyz"
 _LEAST_TURKISH = 0.001  # As a share of the characters: Turkish has 0.05, a loanword far less.
 
 
-class Batch(NamedTuple):
+class EntryBatch(NamedTuple):
     """Entries, which may be padded. Empty ones are passed over."""
 
     entries: list[str] | str  # A string has one on each line, and is sifted faster.
@@ -96,7 +96,7 @@ class Collected:
     as_first_spelled: "Collected | None" = None  # For old checkpoints, if that is another list.
 
 
-def batches_of(words: Iterable[Any]) -> Iterator[Batch]:
+def batches_of(words: Iterable[Any]) -> Iterator[EntryBatch]:
     """Check and batch strings, or a mapping from strings to weights."""
     remaining = iter(words)
     while given := list(islice(remaining, BATCH_SIZE)):
@@ -107,7 +107,7 @@ def batches_of(words: Iterable[Any]) -> Iterator[Batch]:
         if isinstance(words, Mapping):
             weights = [_checked_weight(word, words[word]) for word in given]
         # The sieve takes no subclass of str, such as NumPy's.
-        yield Batch(list(map(str.__str__, given)), weights)
+        yield EntryBatch(list(map(str.__str__, given)), weights)
 
 
 def _advice(words: object) -> str:
@@ -131,7 +131,7 @@ def _checked_weight(word: str, weight: Any) -> Weight:
     return checked if isinstance(checked, Decimal) or checked % 1 else int(checked)
 
 
-def collect(batches: Iterable[Batch], wanted: WordFilter) -> Collected:
+def collect(batches: Iterable[EntryBatch], wanted: WordFilter) -> Collected:
     sieve, first_sieve = wanted.sieve(wanted.spelling), None
     characters = turkish_characters = 0
     for batch in (remaining := iter(batches)):
@@ -161,10 +161,10 @@ def collect(batches: Iterable[Batch], wanted: WordFilter) -> Collected:
     return collected
 
 
-def _too_many_letters(letters: list[str], remaining: Iterator[Batch]) -> WordFileError:
+def _too_many_letters(letters: list[str], remaining: Iterator[EntryBatch]) -> WordFileError:
     """It advises folding the accents only if that is enough for the rest of the list too."""
     fold, folded, advice = Spelling(fold_accents=True).spell, set[str](), ", or try --fold-accents"
-    for text in chain(["".join(letters)], map(Batch.text, remaining)):
+    for text in chain(["".join(letters)], map(EntryBatch.text, remaining)):
         folded.update(filter(is_letter, "".join(map(fold, set(text)))))
         if len(folded) > MOST_LETTERS:
             advice = ""

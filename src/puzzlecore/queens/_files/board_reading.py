@@ -14,7 +14,7 @@ from puzzlecore.queens._files import board_text
 from puzzlecore.queens._files.board_text import PLAIN, RULE, fault, squares, without_prose
 
 
-class Reading(NamedTuple):
+class FoundBoards(NamedTuple):
     """One board, or many solutions from a listing."""
 
     line: int
@@ -55,7 +55,7 @@ _SQUARE = re.compile("Q?([a-zA-Z])([1-9][0-9]?)")
 _FEN = re.compile("((?:(?!0)[Qq0-9]{1,99}+/){2,98}(?!0)[Qq0-9]{1,99})(?: [wb](?: .*)?)?")
 
 
-def readings(source: Source) -> Iterator[Reading]:
+def readings(source: Source) -> Iterator[FoundBoards]:
     """The boards in turn. Prose is passed over, with a note; anything else is a ValueError."""
     is_noted, index, heading = False, -1, 0  # The line of a first board such as 0,1,2,3.
     is_table = source.is_spreadsheet or re.search(r'(?m)^"?[01]"? *[,;\t]', source.head[:4096])
@@ -99,7 +99,7 @@ def _rows(source: Source) -> Iterator[_Row]:
     records.finish()
 
 
-def _listing(line: int, block: str) -> Reading | None:
+def _listing(line: int, block: str) -> FoundBoards | None:
     """The quick way through a long listing: a block whose lines are alike, and all solutions."""
     first, step = block[:2000].partition("\n")[0], 1
     if re.fullmatch(r"[Q.]( [Q.]){3,63}", first) and not block.strip("Q. \n"):  # As `list` draws.
@@ -116,7 +116,7 @@ def _listing(line: int, block: str) -> Reading | None:
         return None
     from_one = "0" not in re.findall("[0-9]+", first)
     columns = listed_solutions(f"{block}\n".encode(), f"{form}\n".encode(), from_one)
-    return Reading(line, columns, boards, from_one, step) if columns else None
+    return FoundBoards(line, columns, boards, from_one, step) if columns else None
 
 
 def _unwrapped(line: int, text: str) -> str:
@@ -232,7 +232,7 @@ def _are_numbered(rows: list[_Row]) -> bool:
     return sum(fits(row[1:]) - fits(row) for row in table) > 0
 
 
-def _boards(rows: Iterable[_Row]) -> Iterator[Reading]:
+def _boards(rows: Iterable[_Row]) -> Iterator[FoundBoards]:
     for form, group in groupby(rows, lambda row: row.form):
         start = list(islice(group, _MOST_RUNS + 1 if form == "number" else 2))
         alike, ones = chain(start, group), [row.cells.count("1") for row in start]  # noqa: B031
@@ -250,7 +250,7 @@ def _boards(rows: Iterable[_Row]) -> Iterator[Reading]:
             yield _column(start[0].line, _limited(int(row.cells[0]) for row in alike))
 
 
-def _column(line: int, numbers: list[int]) -> Reading:
+def _column(line: int, numbers: list[int]) -> FoundBoards:
     """A board with one number on each line, unless the first may be the size of the rest."""
     n, *rest = numbers
     fits = n == len(rest) > 3 and sorted(rest) in (list(range(n)), list(range(1, n + 1)))
@@ -259,7 +259,7 @@ def _column(line: int, numbers: list[int]) -> Reading:
     return _board(line, numbers)
 
 
-def _grids(rows: Iterator[_Row]) -> Iterator[Reading]:
+def _grids(rows: Iterator[_Row]) -> Iterator[FoundBoards]:
     for first in rows:
         n, columns = len(first.cells), []
         if n == 1 and next(rows, None):
@@ -275,7 +275,7 @@ def _grids(rows: Iterator[_Row]) -> Iterator[Reading]:
         yield _board(first.line, columns)
 
 
-def _pairs(rows: Iterator[_Row]) -> Iterator[Reading]:
+def _pairs(rows: Iterator[_Row]) -> Iterator[FoundBoards]:
     pairs = _limited((int(row.cells[0]), int(row.cells[1]), row.line) for row in rows)
     n = len({row for row, _, _ in pairs})
     for start in range(0, len(pairs), n):
@@ -285,12 +285,12 @@ def _pairs(rows: Iterator[_Row]) -> Iterator[Reading]:
         yield _board(min(lines), columns, origin=max(named[0], 0))
 
 
-def _board(line: int, cells: Iterable[str | int], origin: int | None = None) -> Reading:
+def _board(line: int, cells: Iterable[str | int], origin: int | None = None) -> FoundBoards:
     n = len(columns := list(map(int, cells)))
     origin = int(n in columns and 0 not in columns) if origin is None else origin
     if off := [column for column in columns if not 0 <= column - origin < n]:
         raise fault(line, f"column {quoted(off[0])} is off the {n}x{n} board")
-    return Reading(line, [column - origin for column in columns], 1, origin == 1)
+    return FoundBoards(line, [column - origin for column in columns], 1, origin == 1)
 
 
 def _limited(queens: Iterable[_T]) -> list[_T]:
