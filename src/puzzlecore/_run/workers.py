@@ -36,11 +36,11 @@ class Workers(ABC):
     @abstractmethod
     def submit(self, batch: Batch) -> Future[Reply]: ...
 
-    @abstractmethod
-    def receive(self, future: Future[Reply]) -> Reply: ...
+    def receive(self, future: Future[Reply]) -> Reply:
+        return future.result()
 
-    @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:
+        return
 
     def next_turn(self, time_left: float) -> float:
         return min(self.turn_seconds, time_left)
@@ -93,24 +93,23 @@ class Threads(Workers):
         except RuntimeError as error:
             raise no_thread(error) from None
 
-    def receive(self, future: Future[Reply]) -> Reply:
-        return future.result()
-
     def close(self) -> None:
         self._pool.shutdown()
 
 
-class SameThread(Threads):
+class SameThread(Workers):
     """One worker: the dispatcher's own thread. A run that saves nothing needs no other."""
+
+    turn_seconds = Threads.turn_seconds
+    grace_seconds = math.inf
 
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._slots = 1
+
+    def slots(self) -> int:
+        return 1
 
     def submit(self, batch: Batch) -> Future[Reply]:
         future: Future[Reply] = Future()
         future.set_result(timed_work(self._job, batch))
         return future
-
-    def close(self) -> None:
-        pass
