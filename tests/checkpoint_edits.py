@@ -41,6 +41,8 @@ def stop_at(share, call, path, **options):
     hand_out = Ledger.hand_out
 
     def up_to_the_share(ledger, most):
+        if ledger._job.kind != fields_of(path)["kind"]:  # A proof anneals first.
+            return hand_out(ledger, most)
         if (left := int(share * ledger.size) - ledger.done) <= 0:
             raise KeyboardInterrupt
         return hand_out(ledger, min(most, left))

@@ -2,6 +2,7 @@ import getpass
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 from checkpoint_edits import edit, fields_of, stop_at
@@ -58,7 +59,9 @@ def test_the_parts_do_not_depend_on_workers_or_stops(tmp_path, method):
     assert fields_of(paths[0])["pieces"] == fields_of(paths[1])["pieces"]
 
 
-@pytest.mark.parametrize(("call", "n"), [(queens.count, 32), (queens.square_counts, 28)])
+@pytest.mark.parametrize(
+    ("call", "n"), [(partial(queens.count, method="colours"), 30), (queens.square_counts, 28)]
+)
 def test_a_huge_job_with_thousands_of_runs_stays_under_a_megabyte(tmp_path, call, n):
     def touch():
         with pytest.raises(ZeroDivisionError):
@@ -68,7 +71,7 @@ def test_a_huge_job_with_thousands_of_runs_stays_under_a_megabyte(tmp_path, call
         parts, (run,) = fields["parts"], fields["runs"]
         size, longer = divmod(fields["units"], parts)
         starts = [part * size + min(part, longer) for part in range(parts + 1)]
-        tally = 10**19 if call is queens.count else [10**15] * n * n
+        tally = 10**19 if fields["kind"] == "count" else [10**15] * n * n
         pieces = [[*starts[part : part + 2], tally] for part in range(parts - 1)]
         many = [{**run, "id": f"{k:016x}", "counted": [[k, 2 * k + 1]]} for k in range(5000)]
         return {"pieces": pieces, "runs": many}

@@ -1,10 +1,11 @@
 """Checkpoints of every format and scheme still open."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from checkpoint_edits import edit
+from checkpoint_edits import edit, fields_of
 from helpers import COUNTS, UNIQUE_COUNTS
 
 from puzzlecore import CheckpointError, alphabet, queens, runs
@@ -65,6 +66,8 @@ RELEASED = {
     "1-anneal": (anneal_fixture, None),
     "1-anneal-classic": (classic_fixture, None),
     "1-anneal-memetic": (memetic_fixture, None),
+    "2-anneal": (anneal_fixture, None),
+    "2-prove": (lambda **run: alphabet.prove(WORDS, **run), None),
     "1-prove": (lambda **run: alphabet.prove(WORDS, all_orders=True, **run), None),
     "1-prove-keep": (lambda **run: alphabet.prove(WORDS, keep=["sea"], **run), None),
 }
@@ -129,3 +132,18 @@ def test_a_senseless_paused_unit_is_refused(tmp_path, name):
     )
     with pytest.raises(CheckpointError, match="damaged"):
         RELEASED[name][0](checkpoint=tmp_path / name)
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.ckpt")), ids=lambda path: path.stem)
+def test_no_parameter_of_any_kind_of_job_may_be_absurd(tmp_path, path):
+    """A number that is merely large, such as a seed, may stand. None may hang or crash a reader."""
+    for name in [*fields_of(path)["parameters"], "decimals"]:
+        for value in (10**9, -1, [{}]):
+            changed = Path(shutil.copy(path, tmp_path / "changed"))
+            edit(changed, lambda fields: {"parameters": {**fields["parameters"], name: value}})  # noqa: B023
+            if value == 10**9 and name not in ("n", "decimals"):
+                with suppress(CheckpointError):
+                    runs.status(changed)
+            elif name in fields_of(path)["parameters"] or "words_sha256" in path.read_text():
+                with pytest.raises(CheckpointError, match="damaged"):
+                    runs.status(changed)

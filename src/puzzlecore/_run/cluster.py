@@ -17,7 +17,7 @@ from puzzlecore._run.job import Job
 from puzzlecore._run.options import RunOptions
 from puzzlecore._run.progress import duration
 from puzzlecore._run.remote import PoolWorkers, WorkerError, explained
-from puzzlecore._run.workers import Batch, Reply
+from puzzlecore._run.workers import Reply, UnitBatch
 
 CONNECT_SECONDS = 5
 CLOSE_SECONDS = 1
@@ -178,7 +178,7 @@ class DaskWorkers(PoolWorkers):
         share = time_left / max(1, self.slots() / self._thread_count())
         return super().next_turn(min(time_left, max(share, SHORTEST_TURN_SECONDS)))
 
-    def submit(self, batch: Batch) -> Future[Reply]:
+    def submit(self, batch: UnitBatch) -> Future[Reply]:
         future: Future[Reply] = Future()
         self._positions[future] = batch.position
         # Early units go first, so that one which has paused does not queue behind new ones.

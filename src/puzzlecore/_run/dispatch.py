@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from puzzlecore._run.job import Turn
 from puzzlecore._run.ledger import Ledger
-from puzzlecore._run.workers import Batch, Reply, Workers
+from puzzlecore._run.workers import Reply, UnitBatch, Workers
 
 if TYPE_CHECKING:
     from puzzlecore._run.checkpoint import Checkpoint
@@ -75,7 +75,7 @@ class Dispatcher:
             units = [layout.units(cut.start, cut.stop) for cut in layout.split(batch)]
             seconds = self._workers.next_turn(time_left)
             turn = Turn(self._stop, seconds, ledger.so_far, ledger.paused.get(batch.start))
-            future = self._workers.submit(Batch(batch.start, units, turn))
+            future = self._workers.submit(UnitBatch(batch.start, units, turn))
             self._in_flight[future] = batch
             future.add_done_callback(self._returned.put)
 

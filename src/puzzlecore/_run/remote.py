@@ -14,7 +14,7 @@ import puzzlecore
 from puzzlecore._run.cpus import machine, usable_cpus
 from puzzlecore._run.job import Job
 from puzzlecore._run.options import RunOptions
-from puzzlecore._run.workers import Batch, Reply, Workers, timed_work
+from puzzlecore._run.workers import Reply, UnitBatch, Workers, timed_work
 
 JOBS_KEPT = 4  # In each worker process. An evicted job is only sent again.
 MOST_CAUSES = 5  # Of one error.
@@ -89,14 +89,14 @@ class PoolWorkers(Workers):
         sizes = (self._wanted_slots, getattr(self._executor, "_max_workers", None))
         return min(filter(None, sizes), default=0) or usable_cpus()
 
-    def submit(self, batch: Batch) -> Future[Reply]:
+    def submit(self, batch: UnitBatch) -> Future[Reply]:
         parcel = self._parcel if self._waiting else None
         future = self._executor.submit(work_remotely, *self._arguments(parcel, batch))
         if parcel:
             self._deliveries[future] = self._waiting.pop()
         return future
 
-    def _arguments(self, parcel: Any, batch: Batch) -> tuple[str, str, Any, bytes, str]:
+    def _arguments(self, parcel: Any, batch: UnitBatch) -> tuple[str, str, Any, bytes, str]:
         # As bytes, since Dask looks inside containers. The tag keeps it from reusing a result.
         order, tag = pickle.dumps(batch), uuid.uuid4().hex
         return puzzlecore.__version__, self._key, parcel, order, tag

@@ -12,7 +12,7 @@ from puzzlecore._run.job import Job, Outcome, Turn
 from puzzlecore._run.options import RunOptions
 
 
-class Batch(NamedTuple):
+class UnitBatch(NamedTuple):
     position: int  # Of its first unit.
     units: list[range]  # One range for each part that it touches.
     turn: Turn
@@ -34,7 +34,7 @@ class Workers(ABC):
         """How many batches to keep in flight. Like `submit`, it must never wait."""
 
     @abstractmethod
-    def submit(self, batch: Batch) -> Future[Reply]: ...
+    def submit(self, batch: UnitBatch) -> Future[Reply]: ...
 
     def receive(self, future: Future[Reply]) -> Reply:
         return future.result()
@@ -50,7 +50,7 @@ class Workers(ABC):
         return None
 
 
-def timed_work(job: Job, batch: Batch) -> Reply:
+def timed_work(job: Job, batch: UnitBatch) -> Reply:
     started, turn, outcomes = time.perf_counter(), batch.turn, []
     for units in batch.units:
         outcomes.append(outcome := job.work(units, turn))
@@ -87,7 +87,7 @@ class Threads(Workers):
     def slots(self) -> int:
         return self._slots
 
-    def submit(self, batch: Batch) -> Future[Reply]:
+    def submit(self, batch: UnitBatch) -> Future[Reply]:
         try:
             return self._pool.submit(timed_work, self._job, batch)
         except RuntimeError as error:
@@ -109,7 +109,7 @@ class SameThread(Workers):
     def slots(self) -> int:
         return 1
 
-    def submit(self, batch: Batch) -> Future[Reply]:
+    def submit(self, batch: UnitBatch) -> Future[Reply]:
         future: Future[Reply] = Future()
         future.set_result(timed_work(self._job, batch))
         return future

@@ -19,13 +19,20 @@ from puzzlecore._ordering.annealing.chain_methods import (
 from puzzlecore._ordering.chains import ChainProblem
 from puzzlecore._public import public
 from puzzlecore._run import RunOptions, long_job, run_to_result, stored_parameters
-from puzzlecore._run.fields import whole
+from puzzlecore._run.fields import real, text, whole
 from puzzlecore._run.job import Json, RunState
 from puzzlecore._run.options import Path, Progress
 from puzzlecore._seeds import Rng, seed_of
 from puzzlecore.alphabet._lists.scale import WEIGHT_LIMIT, Scale
 from puzzlecore.alphabet._old_checkpoints import as_begun, as_rounded, run_then
-from puzzlecore.alphabet._problem import HASHED, Keep, WordProblem, checked_keep, problem_of
+from puzzlecore.alphabet._problem import (
+    HASHED,
+    Keep,
+    WordProblem,
+    check_stored_problem,
+    checked_keep,
+    problem_of,
+)
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
@@ -285,6 +292,9 @@ class AlphabetAnnealJob(AnnealJob[ChainProblem]):
         super().check_stored(parameters, state)
         whole(parameters["seed"], most=math.inf)
         whole(parameters["words"], 1)
+        check_stored_problem(parameters)
+        real(parameters["temperature"] or 0)
+        text(parameters["start"] or "")
         scale = Scale.of(parameters)
         scale.score(whole(parameters["target"] or 0, most=math.inf))
         total = whole(parameters["total_weight"], most=WEIGHT_LIMIT * scale.one)

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from types import MappingProxyType
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from puzzlecore._arguments import quoted
 from puzzlecore._ordering.chains import ChainProblem, ExactWeights, Precedences
+from puzzlecore._run.fields import text
 from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._lists.spelling import MOST_LETTERS, Spelling, is_word
 from puzzlecore.alphabet._lists.word_chains import WordChains
@@ -44,6 +45,13 @@ class WordProblem(ChainProblem):
         """For a checkpoint: the pairs of letters that no others imply, if there are any."""
         direct = self.precedences.direct().tolist()
         return {"keep": " ".join(sorted(map(self.chains.spell, direct)))} if direct else {}
+
+
+def check_stored_problem(parameters: dict[str, Any]) -> None:
+    """Raise unless the `hashes` and `keep_parameters` in a checkpoint are text."""
+    text(parameters["words_sha256"])
+    text(parameters.get("weights_sha256", ""))
+    text(keep := parameters.get("keep", ""), longest=len(keep))
 
 
 def checked_keep(keep: Keep) -> tuple[str, ...]:

@@ -22,7 +22,14 @@ from puzzlecore.alphabet._anneal import AnnealRequest, with_time_left
 from puzzlecore.alphabet._lists.exact import MOST_DIGITS
 from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._old_checkpoints import as_begun, as_rounded, run_then
-from puzzlecore.alphabet._problem import HASHED, Keep, WordProblem, checked_keep, problem_of
+from puzzlecore.alphabet._problem import (
+    HASHED,
+    Keep,
+    WordProblem,
+    check_stored_problem,
+    checked_keep,
+    problem_of,
+)
 from puzzlecore.alphabet._words import Words, as_words
 
 if TYPE_CHECKING:
@@ -185,6 +192,7 @@ class AlphabetProveJob(ProveJob):
     @classmethod
     def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
         Scale.of(parameters)
+        check_stored_problem(parameters)
         typed(parameters["all_orders"], bool)
         cls.check_state(state, whole(len(text(parameters["letters"])), 1))
 

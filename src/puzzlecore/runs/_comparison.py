@@ -10,6 +10,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import product
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
@@ -51,13 +52,13 @@ class Comparison:
         self._checked: dict[SavedFile, set[Source]] = defaultdict(set)
         self._doubts: dict[SavedFile, str] = {}  # Why a spare file's agreement is worth nothing.
         self._disputes: dict[frozenset[SavedFile], str] = {}
-        if len(files) > len(chosen):
-            for file in files:
-                self._add_claims_of(file)
-            self._add_up_shards()
-            # The fewest units first, since a dispute over those is the most exact.
-            for claims in sorted(self._claims.values(), key=lambda own: _size(own[0].sources)):
-                self._compare(sorted(claims, key=attrgetter("spare")))
+        spare = [file for file in files if file not in self._chosen]
+        for file in [*_overlapping(chosen, spare), *spare]:
+            self._add_claims_of(file)
+        self._add_up_shards()
+        # The fewest units first, since a dispute over those is the most exact.
+        for claims in sorted(self._claims.values(), key=lambda own: _size(own[0].sources)):
+            self._compare(sorted(claims, key=attrgetter("spare")))
 
     @property
     def audited(self) -> int:
@@ -87,8 +88,9 @@ class Comparison:
 
     def _add_claims_of(self, file: SavedFile) -> None:
         record, layout, spare = file.record, file.record.layout(), int(file not in self._chosen)
+        own = frozenset([file])
         claims = [
-            Claim(tally, ((file, start, stop),), frozenset([file]), frozenset(runs), spare)
+            Claim(tally, ((file, start, stop),), own, runs, spare)
             for (start, stop, tally), runs in zip(record.pieces, _runs_by_piece(file), strict=True)
         ]
         if issubclass(self._job_type, SummingJob):
@@ -163,6 +165,19 @@ class Comparison:
             self._disputes[first | second] = message
 
 
+def _overlapping(files: Sequence[SavedFile], others: Sequence[SavedFile]) -> Iterator[SavedFile]:
+    """Those whose shards meet any of the others'. Two do if their Is agree modulo the Ks' gcd."""
+    steps = {file.record.shard.step for file in files}
+    met: dict[int, dict[int, set[int]]] = {step: defaultdict(set) for step in steps}
+    for (first, step), own_step in product((other.record.shard for other in others), steps):
+        modulus = math.gcd(step, own_step)
+        met[own_step][modulus].add(first % modulus)
+    for file in files:
+        first, step = file.record.shard
+        if any(first % modulus in firsts for modulus, firsts in met[step].items()):
+            yield file
+
+
 def _size(sources: Iterable[Source]) -> int:
     return sum(stop - start for _, start, stop in sources)
 
@@ -171,7 +186,7 @@ def _doubt(first: Claim, second: Claim, verdict: bool | None) -> str | None:
     if verdict is None:
         return "the runs began from different orders, so their tallies cannot be compared"
     if None in first.runs | second.runs:
-        return "it agrees, but may be a copy, since format 1 does not record who counted what"
+        return "it agrees, but may be a copy, since a run is not recorded, as in format 1"
     if first.runs & second.runs:
         return "it agrees, but holds the work of the same run, as a copy does"
     return None
@@ -184,7 +199,7 @@ def _common_shard(files: Sequence[SavedFile]) -> Shard:
     return Shard(first % step, step)
 
 
-def _runs_by_piece(file: SavedFile) -> list[set[str | None]]:
+def _runs_by_piece(file: SavedFile) -> list[frozenset[str | None]]:
     pieces, runs = file.record.pieces, file.record.runs
     starts, stops = [piece.start for piece in pieces], [piece.stop for piece in pieces]
     found: list[set[str | None]] = [set() for _ in pieces]
@@ -193,4 +208,5 @@ def _runs_by_piece(file: SavedFile) -> list[set[str | None]]:
         for start, stop in stretches:
             for index in range(bisect_right(stops, start), bisect_left(starts, stop)):
                 found[index].add(run_id)
-    return found
+    shared = {frozenset(ids): frozenset(ids) for ids in found}  # Most pieces have the same runs.
+    return [shared[frozenset(ids)] for ids in found]

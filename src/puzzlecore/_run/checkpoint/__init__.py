@@ -10,7 +10,7 @@ from typing import Self
 
 from puzzlecore._arguments import printable
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run.checkpoint.old_checkpoints import layout_to_go_on
+from puzzlecore._run.checkpoint.old_formats import layout_to_go_on
 from puzzlecore._run.checkpoint.provenance import Logbook, Stretch, joined
 from puzzlecore._run.checkpoint.record import MAGIC, Record, decode, encode, making_sense, may_begin
 from puzzlecore._run.files import beside, once_free, write_whole

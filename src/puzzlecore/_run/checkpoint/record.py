@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from puzzlecore._errors import CheckpointError
-from puzzlecore._run.checkpoint.old_checkpoints import upgraded
+from puzzlecore._run.checkpoint.old_formats import upgraded
 from puzzlecore._run.checkpoint.provenance import Run, checked_runs
 from puzzlecore._run.fields import real, typed, whole
 from puzzlecore._run.job import Job, Json, RunState, SummingJob
@@ -56,6 +56,8 @@ class Record(NamedTuple):
                 raise ValueError("a sum has an end, and its units do not pause")
         elif self.parts > 1:
             raise ValueError("only a sum has parts")
+        if job_type.extended_by and self.parameters[job_type.extended_by] != self.units:
+            raise ValueError("the job's length is not its number of units")
         state = state_of(job_type, layout, self.pieces, self.paused, self.complete, self.seconds)
         can_settle = job_type.settled is not Job.settled
         if self.complete and not can_settle and state.done != layout.size:
