@@ -1,6 +1,7 @@
 """The bytes of a file, unpacked and within the limit on size."""
 
 import re
+import sys
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
@@ -24,7 +25,7 @@ class Content(NamedTuple):
     size: int  # Unpacked; 0 for a stream whose end has not been seen.
     suffix: str  # Of the unpacked file's name, in lower case.
     is_spreadsheet: bool = False
-    packed_size: int = SIZE_LIMIT  # As it came, if it was compressed.
+    packed_size: int = sys.maxsize  # As it came, if that is known.
 
 
 def check_size(size: int, parsed_form: str = "") -> None:

@@ -175,6 +175,7 @@ def test_tiny_boards_are_not_taken_for_parts_of_one(text, board):
     [
         (" \n", "no board"),
         ("{}", "no board"),
+        (gzip.compress(b"[" + b"[]," * 600_000 + b"]", mtime=0), "limit for its size"),
         ("[{ }]", "no board"),
         ("4\n2\n4\n1\n3", "may be the size"),
         ("1,3,0,2,True", "'True'"),

@@ -46,8 +46,11 @@ def blocks_of(source: Source) -> Iterator[tuple[int, str]]:
             is_decimal = source.options.decimal == ","
             yield line, ",".join(cell.replace(",", ".") if is_decimal else cell for cell in cells)
         return
-    line = 1
+    line, values = 1, 0
     for block in source.blocks(_LONGEST_RECORD):
+        if source.content.size:  # A stream has none. Four commas cost as much as a bracket.
+            values += block.count("[") + block.count("(") + block.count(",") // 4
+            source.check_count(line + values, "lines and values")
         start, _, rest = block.partition("\n\n")
         middle, _, end = rest.rpartition("\n\n")  # Only the middle is sure to hold whole grids.
         for part in (start, "", middle, "", end) if middle else [block]:
