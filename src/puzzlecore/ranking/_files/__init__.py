@@ -9,7 +9,7 @@ from puzzlecore._files.source import File, ReadOptions, Source, opened
 from puzzlecore.ranking._column_names import edge_columns, result_columns
 from puzzlecore.ranking._files.ballot_table import read_ballots, shows_ballots
 from puzzlecore.ranking._files.lolib import lolib_start, read_lolib
-from puzzlecore.ranking._files.matrix_options import MatrixOptions, Reading
+from puzzlecore.ranking._files.matrix_options import MatrixOptions, MatrixReading
 from puzzlecore.ranking._files.pair_table import has_attributes, read_edges, read_results
 from puzzlecore.ranking._files.preflib import is_preflib, read_preflib
 from puzzlecore.ranking._files.sampled_table import SampledTable
@@ -25,7 +25,7 @@ _READERS = {
 _EDGE_SUFFIXES = (".edges", ".edgelist")
 _OTHER_FORMATS = {
     r"%%MatrixMarket": "Matrix Market",
-    r"(strict )?(di)?graph\b.*\s*[{\[]": "Graphviz or GML",
+    r"(strict )?(di)?graph( [\w\" ]{1,80})?\s{0,9}[{\[]": "Graphviz or GML",
     r"(?i:\*vertices)": "Pajek",
     r"\[\s*[\[{\"]|\{\s*\"": "JSON",
 }
@@ -35,7 +35,7 @@ _SAMPLE_LINES = 200
 
 def read_matrix(
     path: File, read_options: ReadOptions, options: MatrixOptions
-) -> tuple[Reading, list[str]]:
+) -> tuple[MatrixReading, list[str]]:
     """What was read, and the notes on it."""
     with opened(path, read_options) as file:
         reading = _read(file, options)
@@ -45,7 +45,7 @@ def read_matrix(
         return reading, [f"read {reading.summary}", *file.notes]
 
 
-def _read(file: Source, options: MatrixOptions) -> Reading:
+def _read(file: Source, options: MatrixOptions) -> MatrixReading:
     for signature, name in _OTHER_FORMATS.items():
         if re.match(rf"\s*(?:{signature})", file.head):
             raise ValueError(f"this seems to be {name}, which is not read; save it as a table")

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import groupby
 from typing import Any
 
 from puzzlecore._arguments import quoted
@@ -11,14 +10,13 @@ from puzzlecore._files.delimited import Row, most
 from puzzlecore.ranking._column_names import is_incidental, is_total, is_weight, named_place
 from puzzlecore.ranking._files.cell_numbers import GAPS, is_absent, is_number, is_run
 from puzzlecore.ranking._files.election import Election
-from puzzlecore.ranking._files.matrix_options import Reading
+from puzzlecore.ranking._files.graded_ballots import Grades, graded_columns, is_grade
+from puzzlecore.ranking._files.matrix_options import MatrixReading
 from puzzlecore.ranking._files.sampled_table import MOST_TITLES, SampledTable, label_of
 from puzzlecore.ranking._labels import Labels
 
 _NO_CHOICE = {*GAPS, "skipped", "undervote", "overvote"}  # Those words are in official records.
-_EXPLAINED = re.compile(r"#?(\d\d?)(?:\.|(?: ?[-–=:(] ?| )[^\W\d].*)?")  # As in "1 (best)".
 _COUNTED = re.compile(r"(\d{1,15})\s*:(.*)")
-_COUNT = re.compile("count|vote(r?s)|ballots|freq(uency)?", re.IGNORECASE)
 _TIE_MARKS = re.compile(r"\s*[=,;|/]\s*")
 
 # What a row gives: labels best first, with a set for a tie.
@@ -32,7 +30,7 @@ def shows_ballots(table: SampledTable) -> bool:
     return table.width == 1 and _joining_mark(table, 0) == ">"
 
 
-def read_ballots(table: SampledTable) -> Reading:
+def read_ballots(table: SampledTable) -> MatrixReading:
     cells = table.options.cells
     if cells == "choices" or (cells is None and not _is_grid(table)):
         table.find_header(_has_places)
@@ -44,8 +42,7 @@ def read_ballots(table: SampledTable) -> Reading:
     if cells == "choices":
         labels, ballot_of = Labels(), _choices(table, columns, weights)
     else:
-        columns = _graded_columns(table, columns)
-        _refuse_lost_candidates(table, columns)
+        columns = graded_columns(table, columns)
         table.note_unused(columns + weights)
         names = map(table.header.cell, columns) if table.header else map(str, range(len(columns)))
         labels = Labels([label_of(name, table.file) for name in names], "header")
@@ -81,10 +78,6 @@ def _is_grid(table: SampledTable) -> bool:
     )
 
 
-def _is_grade(cell: str) -> bool:
-    return is_number(cell) or bool(_EXPLAINED.fullmatch(cell)) or named_place(cell) is not None
-
-
 def _shown_cells(table: SampledTable) -> str:
     """What the cells hold, where they leave no doubt."""
     columns = range(table.width - (table.options.weight_column is not None))
@@ -96,7 +89,7 @@ def _shown_cells(table: SampledTable) -> str:
     if _is_grid(table):
         return "ranks"
     samples = [table.column(column)[-100:] for column in columns]
-    numeric = [cells for cells in samples if 2 * sum(map(_is_grade, cells)) >= len(cells) > 0]
+    numeric = [cells for cells in samples if 2 * sum(map(is_grade, cells)) >= len(cells) > 0]
     if len(numeric) > 1:
         raise table.error(
             table.sample[-1],
@@ -111,7 +104,7 @@ def _settle_header(table: SampledTable, cells: str) -> None:
         return
     top = table.sample[0].filled()
     if cells != "choices":
-        names = [cell for cell in top if not is_absent(cell) and not _is_grade(cell)]
+        names = [cell for cell in top if not is_absent(cell) and not is_grade(cell)]
         # The first cell may be a voter's name, and the others candidates' numbers.
         is_indexed = not table.sample[0].cell(0) and is_run(row.cell(0) for row in table.sample[1:])
         is_header = len(names) > 1 or is_indexed or not any(map(table.recurs, top[1:]))
@@ -165,15 +158,13 @@ def _choices(table: SampledTable, columns: list[int], weights: list[int]) -> Bal
             "name the --separator between the choices, or pick them with --usecols"
         )
 
+    def tie(choice: str) -> set[str]:
+        names = map(str.strip, choice.split("=") if mark == ">" else [choice])
+        return {label_of(name, table.file) for name in names if name}
+
     def ballot(row: Row) -> list[Any]:
         if mark is not None:
-            choices = [
-                part.split("=" if mark == ">" else ";") for part in row.cell(columns[0]).split(mark)
-            ]
-            return [
-                {label_of(name.strip(), table.file) for name in tie if name.strip()}
-                for tie in choices
-            ]
+            return [tie(choice) for choice in row.cell(columns[0]).split(mark)]
         if len(row.cells) > table.width and not is_open_ended:
             raise table.error(row, "a row has more cells than those above")
         cells = row.cells if is_open_ended else map(row.cell, columns)
@@ -212,93 +203,3 @@ def _refuse_ties_in_cells(labels: Labels) -> None:
                 f"{quoted(label)} is several labels in one cell; name the --separator, "
                 "or write ballots with ties as lines like A > B = C"
             )
-
-
-def _graded_columns(table: SampledTable, columns: list[int]) -> list[int]:
-    """Those of candidates. One with no cells is a candidate whom no one ranked."""
-    if table.options.usecols is not None:
-        return columns
-
-    def is_graded(column: int) -> bool:
-        cells = [cell for cell in table.column(column) if not is_absent(cell)]
-        return not cells or any(map(_is_grade, cells))
-
-    columns = list(filter(is_graded, columns))
-    first = table.column(columns[0]) if columns else []
-    if len(first) > max(4, len(columns)) and is_run(first):
-        raise ValueError(
-            f"{table.name_of(columns[0])} seems to number the voters; "
-            "pick the candidates' columns with --usecols"
-        )
-    if len(columns) < 2:
-        raise ValueError("fewer than two columns hold numbers; see --cells and --separator")
-    return columns
-
-
-def _refuse_lost_candidates(table: SampledTable, columns: list[int]) -> None:
-    """What is ranked may be called Time or Weight, like a column that ranks nothing."""
-    if table.options.usecols is not None or table.header is None:
-        return
-    grades = {cell for column in columns for cell in table.column(column)}
-    for column in range(table.width - (table.options.weight_column is not None)):
-        name, cells = table.header.cell(column), table.column(column)
-        if column in columns or not name or _COUNT.fullmatch(name) or is_run(cells):
-            continue
-        if most(cell in grades and _is_grade(cell) for cell in cells):
-            raise ValueError(
-                f"{quoted(name)} may be one of the candidates, or not; "
-                "pick them with --usecols, and give any --weight-column"
-            )
-
-
-class Grades:
-    """Makes a ballot of the ranks or scores under the candidates' names."""
-
-    def __init__(
-        self, table: SampledTable, columns: list[int], labels: list[Any], *, are_ranks: bool
-    ) -> None:
-        self._table, self._columns, self._labels = table, columns, labels
-        self._are_ranks, self._numbers = are_ranks, table.numbers(columns)
-        self._zeros: set[int] = set()  # The numbers of zeros that ballots have had.
-
-    def ballot(self, row: Row) -> list[set[Any]]:
-        table = self._table
-        if len(row.cells) > table.width:
-            raise table.error(row, "a row has more cells than those above")
-        graded = [
-            (self._grade(row, column), at)
-            for at, column in enumerate(self._columns)
-            if not is_absent(row.cell(column))
-        ]
-        graded.sort(reverse=not self._are_ranks)
-        if self._are_ranks and graded:
-            self._check_ranks(row, graded)
-        ties = groupby(graded, lambda pair: pair[0])
-        return [{self._labels[at] for _, at in tie} for _, tie in ties]
-
-    def _grade(self, row: Row, column: int) -> float:
-        cell = row.cell(column)
-        if not is_number(cell):
-            if (place := named_place(cell)) is not None:
-                if not self._are_ranks:
-                    raise self._table.error(row, f"{quoted(cell)} is a rank; give --cells ranks")
-                return place
-            if explained := _EXPLAINED.fullmatch(cell):
-                return int(explained[1])
-        return self._table.number(self._numbers, row, column)
-
-    def _check_ranks(self, row: Row, graded: list[tuple[float, int]]) -> None:
-        table, (worst, at) = self._table, graded[-1]
-        self._zeros.add(sum(rank == 0 for rank, _ in graded))
-        if graded[0][0] < 0 or self._zeros not in ({0}, {1}):
-            problem = "a rank below 1 may be the best or none at all; leave such a cell blank"
-            raise table.error(row, problem)
-        if worst > len(self._columns) and table.options.usecols is None:
-            raise table.error(
-                row,
-                f"{table.name_of(self._columns[at])} has the rank {worst:g} among "
-                f"{len(self._columns):,}; pick the candidates with --usecols, or see --cells",
-            )
-
-    def finish(self) -> None:
-        self._numbers.finish()

@@ -9,7 +9,7 @@ import numpy as np
 from puzzlecore._arguments import counted, quoted
 from puzzlecore._files.source import Source
 from puzzlecore.ranking._ballots import BallotBox
-from puzzlecore.ranking._files.matrix_options import Reading
+from puzzlecore.ranking._files.matrix_options import MatrixReading
 from puzzlecore.ranking._labels import Labels
 from puzzlecore.ranking._numbers import checked_numbers
 
@@ -29,7 +29,7 @@ class Election:
         self._lines.append(line)
         self._weights.append(weight)
 
-    def reading(self, unlisted: str | None) -> Reading:
+    def reading(self, unlisted: str | None) -> MatrixReading:
         if unlisted is None and (gap := self._box.first_gap()):
             raise ValueError(
                 f"the ballot on {self._file.place(self._lines[gap[0]])} leaves out "
@@ -42,4 +42,4 @@ class Election:
         labels, total = self._box.labels, sum(self._weights)
         points = self._box.points(weights, unlisted)
         ballots = counted(int(total) if total % 1 == 0 else len(weights), "ballot")
-        return Reading(labels, points, f"{ballots} on {counted(len(labels), 'label')}")
+        return MatrixReading(labels, points, f"{ballots} on {counted(len(labels), 'label')}")

@@ -10,7 +10,7 @@ from puzzlecore._arguments import counted, quoted
 from puzzlecore._files.delimited import SPACE
 from puzzlecore._files.source import Source
 from puzzlecore.ranking._files.cell_numbers import CellNumbers, is_number
-from puzzlecore.ranking._files.matrix_options import MatrixOptions, Reading
+from puzzlecore.ranking._files.matrix_options import MatrixOptions, MatrixReading
 from puzzlecore.ranking._labels import MAX_ROWS, Labels, check_rows
 from puzzlecore.ranking._squares import points_of_square
 
@@ -54,7 +54,7 @@ def lolib_start(file: Source, options: MatrixOptions) -> int | None:
     return start
 
 
-def read_lolib(file: Source, start: int) -> Reading:
+def read_lolib(file: Source, start: int) -> MatrixReading:
     size, cells = -1, np.empty(0)
     numbers, filled = CellNumbers(file, SPACE), 0
     for words in _words(file, start):
@@ -70,7 +70,7 @@ def read_lolib(file: Source, start: int) -> Reading:
     numbers.finish()
     labels = Labels(list(map(str, range(size))))
     points = points_of_square(cells.reshape(size, size), labels)
-    return Reading(labels, points, f"a matrix of {counted(size, 'row')}, labelled from 0")
+    return MatrixReading(labels, points, f"a matrix of {counted(size, 'row')}, labelled from 0")
 
 
 def _words(file: Source, start: int) -> Iterator[list[str]]:

@@ -58,7 +58,7 @@ def _column(name: str, column: object) -> int | str:
     return column if isinstance(column, str) else whole_number(f"a column in {name}", column, 1)
 
 
-class Reading(NamedTuple):
+class MatrixReading(NamedTuple):
     labels: Labels
     points: Points
     summary: str  # Completes "read ...".

@@ -14,7 +14,7 @@ from puzzlecore.ranking._column_names import (
 )
 from puzzlecore.ranking._edges import tally_edges
 from puzzlecore.ranking._files.cell_numbers import CellNumbers, is_absent, is_number
-from puzzlecore.ranking._files.matrix_options import Reading
+from puzzlecore.ranking._files.matrix_options import MatrixReading
 from puzzlecore.ranking._files.sampled_table import SampledTable, label_of
 from puzzlecore.ranking._labels import Labels
 
@@ -30,7 +30,7 @@ def has_attributes(table: SampledTable) -> bool:
     return all(row.cell(2)[:1] == "{" and row.cells[-1][-1:] == "}" for row in table.sample)
 
 
-def read_edges(table: SampledTable) -> Reading:
+def read_edges(table: SampledTable) -> MatrixReading:
     if table.sample and has_attributes(table):
         return _tallied(_attributed_edges(table), "edge")
     table.find_header(edge_columns)
@@ -39,7 +39,7 @@ def read_edges(table: SampledTable) -> Reading:
     return _tallied(_edges(table, _columns_of_edges(table)), "edge")
 
 
-def read_results(table: SampledTable) -> Reading:
+def read_results(table: SampledTable) -> MatrixReading:
     table.find_header(result_columns)
     table.skip_titles()
     top = table.sample[0].cells if table.sample else []
@@ -47,7 +47,7 @@ def read_results(table: SampledTable) -> Reading:
     return _tallied(_wins(table, _columns_of_results(table)), "game")
 
 
-def _tallied(edges: Iterator[Edge], noun: str) -> Reading:
+def _tallied(edges: Iterator[Edge], noun: str) -> MatrixReading:
     labels, count = Labels(), 0
 
     def counting() -> Iterator[Edge]:
@@ -57,7 +57,9 @@ def _tallied(edges: Iterator[Edge], noun: str) -> Reading:
             yield edge
 
     points = tally_edges(counting(), labels)
-    return Reading(labels, points, f"{counted(count, noun)} among {counted(len(labels), 'label')}")
+    return MatrixReading(
+        labels, points, f"{counted(count, noun)} among {counted(len(labels), 'label')}"
+    )
 
 
 def _is_score(cell: str) -> bool:
@@ -193,7 +195,7 @@ def _columns_of_results(table: SampledTable) -> list[int]:
     if not columns or (table.options.usecols is not None and len(columns) != table.width):
         columns = _telling_columns(table, 3)
         scores = [column for column in columns if _is_numeric(table, column)]
-        sides = [column for column in columns if column not in scores]
+        sides = sorted(set(columns) - set(scores))
         if len(sides) == 2 and len(scores) in (1, 2):
             columns = sides + scores
         elif len(columns) != 4 or (scores[-2:] != columns[2:] and table.options.usecols is None):
@@ -212,12 +214,20 @@ def _columns_of_results(table: SampledTable) -> list[int]:
 
 def _wins(table: SampledTable, columns: list[int]) -> Iterator[Edge]:
     numbers, unplayed = table.numbers(columns[2:]), 0
+    names = table.header.cells if table.header and table.options.form is None else []
+    names_winners = edge_columns(names) == columns[:2]
     for row, first, second in _pairs(table, columns):
         if all(is_absent(row.cell(column)) for column in columns[2:]):
             unplayed += 1
             yield first, second, 0
             continue
         ours, theirs = _scores(table, numbers, row, columns[2:])
+        if names_winners and ours <= theirs:
+            raise table.error(
+                row,
+                "the winner has not the higher score; give --form edges to go by the names, "
+                "or --form results to go by the scores",
+            )
         yield (second, first, 1) if ours < theirs else (first, second, int(ours > theirs))
     numbers.finish()
     if unplayed:

@@ -7,12 +7,14 @@ from itertools import chain, islice
 from puzzlecore._arguments import counted, quoted
 from puzzlecore._files.source import Source
 from puzzlecore.ranking._files.election import Election
-from puzzlecore.ranking._files.matrix_options import MatrixOptions, Reading
+from puzzlecore.ranking._files.matrix_options import MatrixOptions, MatrixReading
 from puzzlecore.ranking._files.sampled_table import label_of
 from puzzlecore.ranking._labels import Labels, check_rows
 
 _KINDS = ("soc", "soi", "toc", "toi")
-_DECLARATION = re.compile(r"^\s*#\s*(DATA TYPE|NUMBER ALTERNATIVES|ALTERNATIVE NAME \d+)\s*:", re.M)
+_DECLARATION = re.compile(
+    r"^ {0,9}#\s?(DATA TYPE|NUMBER ALTERNATIVES|ALTERNATIVE NAME \d+)\s*:", re.M
+)
 _FIELD = re.compile(r"#\s*([A-Z ]*[A-Z])\s*(\d{0,9})\s*:(.*)")
 _VOTE = re.compile(r"(\d{1,18})\s*[:,]([\d\s,{}]*)")
 _CHOICE = re.compile(r"\{([\d,\s]*)\}|(\d+)|([{}])")
@@ -25,7 +27,7 @@ def is_preflib(file: Source) -> bool:
     return is_named or _DECLARATION.search(file.head) is not None
 
 
-def read_preflib(file: Source, options: MatrixOptions) -> Reading:
+def read_preflib(file: Source, options: MatrixOptions) -> MatrixReading:
     if options.form not in (None, "ballots") or options.cells not in (None, "choices"):
         raise ValueError("this is a PrefLib file, which holds ballots; give no --form or --cells")
     if options.usecols or options.weight_column:

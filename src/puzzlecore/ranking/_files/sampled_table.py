@@ -47,6 +47,7 @@ class SampledTable:
         if not self.sample and self._picked:
             raise ValueError("there is nothing to rank in the columns of --usecols")
         self.header = self.header and self._cut(self.header)
+        self._sample_footers = self._footers(self.sample)
 
     def _filled_rows(self) -> Iterator[Row]:
         is_after_blank = False
@@ -123,7 +124,7 @@ class SampledTable:
 
     def column(self, column: int) -> list[str]:
         """Its cells in the sample, but for blanks, headers and footers."""
-        rows = self.sample[: len(self.sample) - self._footers(self.sample)]
+        rows = self.sample[: max(0, len(self.sample) - self._sample_footers)]
         names = self.header and self.header.cells
         return [row.cell(column) for row in rows if row.cell(column) and row.cells != names]
 
@@ -220,7 +221,7 @@ class SampledTable:
             raise self.error(row, f"{cell} under {self.name_of(column)} {error}") from None
 
     def note_unused(self, used: Sequence[int]) -> None:
-        unused = [self.name_of(column) for column in range(self.width) if column not in used]
+        unused = [self.name_of(column) for column in sorted(set(range(self.width)) - set(used))]
         if unused:
             listed = ", ".join(unused[:5]) + f" and {len(unused) - 5:,} more" * (len(unused) > 5)
             self.file.notes.append(f"left out {listed}; --usecols picks the columns")

@@ -1,40 +1,38 @@
 """A square table, with labels above it, beside it, both or neither."""
 
 import re
-from collections import Counter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted, quoted
-from puzzlecore._files.delimited import Row, most
 from puzzlecore.ranking._column_names import is_total
-from puzzlecore.ranking._files.cell_numbers import GAPS, CellNumbers, is_absent, is_number, is_run
-from puzzlecore.ranking._files.matrix_options import FORMS, Reading
-from puzzlecore.ranking._files.sampled_table import MOST_TITLES, SampledTable, label_of
+from puzzlecore.ranking._files.cell_numbers import is_run
+from puzzlecore.ranking._files.matrix_options import MatrixReading
+from puzzlecore.ranking._files.sampled_table import SampledTable, label_of
+from puzzlecore.ranking._files.square_grid import SquareGrid, loosely, margins, no_form
 from puzzlecore.ranking._files.totals import totals_of
-from puzzlecore.ranking._labels import MAX_ROWS, Labels, check_rows
+from puzzlecore.ranking._labels import Labels
 from puzzlecore.ranking._squares import columns_of_rows, points_of_square
 
-_SPARE = 2  # Rows or columns beside the square: its labels and its totals.
 _NUMBERED = re.compile(r"[VX](?=\d+$)")  # R's names for columns that had none, or had numbers.
 
 
-def read_square(table: SampledTable) -> Reading:
-    grid = Grid(table)
-    has_top, has_side = _margins(table, grid)
+def read_square(table: SampledTable) -> MatrixReading:
+    grid = SquareGrid(table)
+    has_top, has_side = margins(table, grid)
     cells = grid.cells(has_top, has_side)
     top = [label_of(cell, table.file) for cell in grid.top.cells[has_side:]] if has_top else None
     side = [label_of(cell, table.file) for cell in grid.side[has_top:]] if has_side else None
-    labels, rows, columns = _matched(table, top, side, cells.shape)
+    labels, rows, columns = _matched(table, top, side, cells)
     grid.refuse_strays(
         {(row + has_top, column + has_side) for row, column in zip(rows, columns, strict=True)},
         {row + has_top for row in rows},
         {column + has_side for column in columns},
     )
     square = cells[np.ix_(rows, columns)]
-    is_named = set(map(_loosely, side or [])) & set(map(_loosely, top or []))
+    is_named = set(map(loosely, side or [])) & set(map(loosely, top or []))
     if table.options.form is None and not is_named:
         _refuse_other_readings(square, top, side)
     if (totals := totals_of(square, labels, table.options.totals, table.file)) is not None:
@@ -45,244 +43,57 @@ def read_square(table: SampledTable) -> Reading:
     named = Labels(labels)
     summary = f"a matrix of {counted(len(labels), 'row')}"
     summary += "" if has_top or has_side else ", labelled from 0"
-    return Reading(named, points_of_square(square, named), summary)
-
-
-def no_form(table: SampledTable, row: Row, problem: str) -> ValueError:
-    """The error for a table that is no square. It may never have been meant as one."""
-    if table.options.form is not None:
-        return table.error(row, f"{problem}; see --header, --usecols, --separator and --form")
-    forms = f"{', '.join(FORMS[:-1])} or {FORMS[-1]}"
-    return table.error(row, f"the file does not show its form, so give --form {forms} ({problem})")
-
-
-class Grid:
-    """All cells as numbers, but for the first row and column, which may be labels.
-
-    Blanks and text are NaN.
-    """
-
-    def __init__(self, table: SampledTable) -> None:
-        self._table = table
-        self.width = _usual_width(table)
-        check_rows(self.width - _SPARE if self.width > MAX_ROWS + _SPARE else 0)
-        if table.header is None:
-            table.skip_titles(_titles(table, self.width))
-            self.width = _bring_labels_first(table) or self.width
-        self.top = table.header or table.sample.pop(0)
-        self.second = table.sample[0] if table.sample else self.top
-        sample = (cell for row in table.sample for cell in row.cells[1:100])
-        self._numbers = CellNumbers(table.file, table.separator, sample)
-        self._strays: dict[tuple[int, int], ValueError] = {}
-        self._lines, self.side = [self.top.line], [self.top.cell(0)]
-        self._cells = np.empty((self.width + _SPARE + 1, self.width))
-        self._check_width(self.top, self.width)
-        for row in table.rows(with_totals=True):
-            at = len(self.side)
-            if at == len(self._cells):
-                raise no_form(table, row, f"a square of {self.width:,} columns has fewer rows")
-            if at == 1 and self._names_the_index(row):
-                continue
-            self._check_width(row, self.width - 1)
-            if len(row.cells) < self.width:  # Only a blank on the diagonal may be left off.
-                self._strays[at, self.width - 1] = self._wrong_width(row)
-            self._read(row, at, 1)
-            self._lines.append(row.line)
-            self.side.append(row.cell(0))
-        self.height = len(self.side)
-
-    def _names_the_index(self, row: Row) -> bool:
-        """pandas may give the name of the first column a row of its own."""
-        return (
-            row.filled() == row.cells[:1]
-            and _is_text(row.cell(0))
-            and not self._table.recurs(row.cell(0))
-        )
-
-    def _check_width(self, row: Row, least: int) -> None:
-        if len(row.cells) < least or any(row.cells[self.width :]):
-            raise self._wrong_width(row)
-
-    def _wrong_width(self, row: Row) -> ValueError:
-        cells = counted(len(row.cells), "cell")
-        return no_form(self._table, row, f"a row has {cells}, and others {self.width:,}")
-
-    def _read(self, row: Row, at: int, start: int) -> None:
-        cells = row.cells[start : self.width]
-        cells += [""] * (self.width - start - len(cells))
-        # The diagonal is the likeliest cell to hold text, and should not slow its whole row.
-        odd = [
-            column for column in range(at - start - 1, at - start + 2) if 0 <= column < len(cells)
-        ]
-        plain = self._numbers.plain(cells[: odd[0]] + cells[odd[-1] + 1 :]) if odd else None
-        if plain is not None:
-            self._cells[at, start:] = np.insert(plain, odd[0], [0] * len(odd))
-        strays = len(self._strays)
-        for column in range(len(cells)) if plain is None else odd:
-            self._cells[at, start + column] = self._value(
-                row.line, cells[column], at, start + column
-            )
-            if len(self._strays) > strays + 1 + _SPARE:
-                raise no_form(
-                    self._table, row, f"a matrix holds numbers, not {quoted(cells[column])}"
-                )
-
-    def _value(self, line: int, cell: str, at: int, column: int) -> float:
-        if cell in GAPS:
-            return np.nan
-        try:
-            return self._numbers.value(cell)
-        except ValueError as error:
-            where = f"{self._table.file.place(line)}, column {self._table.number_of(column):,}"
-            advice = "; where nothing is gained, write 0" if is_absent(cell) else ""
-            self._strays[at, column] = ValueError(f"{where}: {quoted(cell)} {error}{advice}")
-            return np.nan
-
-    def cells(self, has_top: bool, has_side: bool) -> NDArray[np.float64]:
-        """Those that are not labels."""
-        if not has_top:
-            self._read(self.top, 0, 1)
-        if not has_side:
-            for at in range(has_top, self.height):
-                self._cells[at, 0] = self._value(self._lines[at], self.side[at], at, 0)
-        self._numbers.finish()
-        return self._cells[int(has_top) : self.height, int(has_side) :]
-
-    def refuse_strays(
-        self, diagonal: set[tuple[int, int]], rows: set[int], columns: set[int]
-    ) -> None:
-        for (row, column), error in sorted(self._strays.items()):
-            if row in rows and column in columns and (row, column) not in diagonal:
-                if self._table.options.form is None and len(self._strays) > 2 * len(rows):
-                    raise no_form(self._table, self.second, str(error))
-                raise error
-
-
-def _usual_width(table: SampledTable) -> int:
-    """A title may have more words than the rows have cells."""
-    lengths = Counter(len(row.cells) for row in table.sample if len(row.cells) > 1)
-    return max(lengths, key=lambda length: (lengths[length], length), default=table.width)
-
-
-def _titles(table: SampledTable, width: int) -> int:
-    """The rows above the first that is full, unless one of them looks like the table's."""
-    for at, row in enumerate(table.sample[:MOST_TITLES]):
-        if len(row.cells) == width and len(row.filled()) >= max(2, width - 1):
-            return at
-        if len(row.filled()) > 2 and most(map(is_number, row.cells[1:])):
-            break
-        if len(row.cells) == width and len(row.filled()) > 2:
-            break
-    return 0
-
-
-def _bring_labels_first(table: SampledTable) -> int | None:
-    """Find the column with the header's names, and drop any of remarks. Returns the new width."""
-    top, *rows = table.sample
-    if table.options.usecols is not None or not table.width - 2 * _SPARE <= len(rows):
-        return None
-    texts = {
-        column: set(cells)
-        for column, cells in enumerate(map(table.column, range(table.width)))
-        if not any(map(is_number, cells)) and any(len(cell) > 2 for cell in cells[1:])
-    }
-    side = next((at for at in texts if len(texts[at] & set(top.cells)) > 2), None)
-    if side is None:
-        return None
-    names = {_loosely(row.cell(side)) for row in rows}
-    others = [at for at in range(table.width) if at != side]
-    kept = [side, *(at for at in others if at not in texts or _loosely(top.cell(at)) in names)]
-    if kept == list(range(table.width)):
-        return None
-    table.note_unused(kept)
-    table.keep(kept)
-    return table.width
-
-
-def _is_text(cell: str) -> bool:
-    return cell not in GAPS and not is_number(cell)
-
-
-def _margins(table: SampledTable, grid: Grid) -> tuple[bool, bool]:
-    """Whether the first row is labels, and whether the first column is."""
-    corner, top, side = grid.top.cell(0), grid.top.cells[1:], grid.side[1:]
-    said = True if table.header is not None else table.options.header
-    # One word among numbers is a fault, unless it is a label on both margins.
-    is_shared = any(map(_is_text, set(top) & set(side)))
-    is_top_text, is_side_text = (is_shared or most(map(_is_text, cells)) for cells in (top, side))
-    excess = grid.height - grid.width
-    if said is not None:
-        return said, is_side_text or excess < said
-    if is_top_text or (excess == 1 and most(map(_is_text, grid.top.cells))):
-        return True, is_side_text or excess < 1
-    if is_side_text:
-        return excess >= 0 and not is_total(side[-1]), True
-    if excess == 1 and is_run([corner, *top]):
-        return True, False
-    if excess == -1 and is_run([corner, *side]):
-        return False, True
-    is_labelled = _has_numbers_for_labels(table, grid)
-    return is_labelled, is_labelled
-
-
-def _has_numbers_for_labels(table: SampledTable, grid: Grid) -> bool:
-    corner, top, side = grid.top.cell(0), grid.top.cells[1:], grid.side[1:]
-    is_matched = len(top) > 1 and len(set(top)) == len(top) and sorted(top) == sorted(side)
-    if not is_number(corner) and corner != grid.second.cell(1) and top:
-        return is_matched or is_number(grid.second.cell(1)) or _is_text(corner) or not corner
-    # The corner looks like the diagonal, so only the match shows labels.
-    if not is_matched or not (is_run(top) or (len(top) > 2 and not is_number(corner))):
-        return False
-    is_labelled = not is_number(corner)
-    if is_labelled or len(top) > 2:
-        kind, flag = ("labels", "--no-header") if is_labelled else ("cells", "--header")
-        table.file.doubt(f"the first row and column were taken for {kind}; see {flag}")
-    return is_labelled
+    return MatrixReading(named, points_of_square(square, named), summary)
 
 
 def _matched(
-    table: SampledTable, top: list[str] | None, side: list[str] | None, shape: tuple[int, ...]
+    table: SampledTable, top: list[str] | None, side: list[str] | None, cells: NDArray[np.float64]
 ) -> tuple[list[Any], list[int], list[int]]:
     """The labels, and the row and the column of each."""
-    rows, columns = list(range(shape[0])), list(range(shape[1]))
-    if table.options.totals is not False and (shape[0] != shape[1] or (top and side)):
+    rows, columns = (list(range(length)) for length in cells.shape)
+    if table.options.totals is not False and (rows != columns or (top and side)):
         rows = _without_lone_totals(table, rows, side, top, "row")
         columns = _without_lone_totals(table, columns, top, side, "column")
     top = top and [top[column] for column in columns]
     side = side and [side[row] for row in rows]
-    for labels in top or [], side or []:
-        if "" in labels:
+    for labels, noun in (top, "column"), (side, "row"):
+        if labels and "" in labels:
             raise no_form(
-                table, table.sample[0] if table.sample else Row(1, []), "a label is blank"
+                table, None, f"{noun} {labels.index('') + 1:,} of the square has no label"
             )
     if top and side and set(top) != set(side):
-        numbered = [_NUMBERED.sub("", label) for label in top]
-        by_key = {_loosely(label): label for label in side}
-        if set(numbered) == set(side):
-            top = numbered
-        elif set(by_key) == set(map(_loosely, top)) and len(by_key) == len(side):
-            top = [by_key[_loosely(label)] for label in top]
-        elif not set(top) & set(side) and (is_run(numbered) or is_run(side)):
-            table.file.notes.append("the columns were taken to be in the order of the rows")
-            top, side = (None, side) if is_run(numbered) else (top, None)
+        top, side = _reconciled(table, top, side, np.diagonal(cells))
     if top and side:
         try:
             matched = columns_of_rows(Labels(side, "rows"), Labels(top, "columns"))
         except ValueError as error:
             advice = "see --usecols, --skiprows and --form"
             if table.options.form is None and not set(top) & set(side):
-                raise no_form(table, table.sample[0], str(error)) from None
+                raise no_form(table, None, str(error)) from None
             raise ValueError(f"{error}; {advice}") from None
         return side, rows, [columns[column] for column in matched]
     if len(rows) != len(columns):
         problem = f"{counted(len(rows), 'row')} and {counted(len(columns), 'column')} are no square"
-        raise no_form(table, table.sample[-1] if table.sample else Row(1, []), problem)
+        raise no_form(table, None, problem)
     return side or top or list(map(str, rows)), rows, columns
 
 
-def _loosely(label: str) -> str:
-    """A header may be in capitals, and R writes a point for each space or sign in it."""
-    return re.sub(r"\W", ".", label.casefold())
+def _reconciled(
+    table: SampledTable, top: list[str], side: list[str], diagonal: NDArray[np.float64]
+) -> tuple[list[str] | None, list[str] | None]:
+    """Spell the columns' labels as the rows do, or drop a margin that only counts."""
+    numbered = [_NUMBERED.sub("", label) for label in top]
+    if set(numbered) == set(side):
+        return numbered, side
+    by_key = {loosely(label): label for label in side}
+    if set(by_key) == set(map(loosely, top)) and len(by_key) == len(side):
+        return [by_key[loosely(label)] for label in top], side
+    # A crosstable may keep its players' numbers after it is sorted. Its diagonal shows that.
+    is_unsorted = numbered != top or not np.nan_to_num(diagonal[: len(side)]).any()
+    if set(top) & set(side) or not (is_run(side) or (is_run(numbered) and is_unsorted)):
+        return top, side
+    table.file.notes.append("the columns were taken to be in the order of the rows")
+    return (None, side) if is_run(numbered) else (top, None)
 
 
 def _without_lone_totals(
