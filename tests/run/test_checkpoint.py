@@ -106,16 +106,20 @@ def test_a_file_from_another_word_list_is_refused(path):
     assert_refused_untouched(path, "word list", lambda **run: alphabet.anneal({"ab": 2}, **run))
 
 
-def test_a_file_that_came_by_way_of_windows_opens(path):
+@pytest.mark.parametrize(
+    ("start", "line_end", "end"),
+    [(b"\xef\xbb\xbf", b"\r\n", b"\r\n\r\n"), (b"", b" \n", b""), (b"", b"\r", b"\r")],
+)
+def test_a_file_that_came_by_way_of_windows_or_an_editor_opens(path, start, line_end, end):
     queens.count(8, checkpoint=path)
-    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    path.write_bytes(start + line_end.join(path.read_bytes().splitlines()) + end)
     assert runs.merge([path]) == queens.count(8, checkpoint=path) == 92
 
 
 def test_any_damage_is_found(path):
     queens.count(8, checkpoint=path)
     good = path.read_bytes()
-    for at in range(0, len(good), 3):
+    for at in range(0, len(good) - 1, 3):
         for damaged in (good[:at], good[:at] + bytes([good[at] ^ 1]) + good[at + 1 :]):
             path.write_bytes(damaged)
             assert_refused_untouched(path, "damaged|other than a checkpoint")

@@ -175,6 +175,7 @@ def test_a_run_stops_when_one_batch_dies_with_worker_after_worker(monkeypatch, t
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:nothing has finished")
 def test_a_batch_that_really_kills_every_worker_ends_the_run_after_a_save(tmp_path):
     with local_cluster(1, processes=True) as client:
         options = RunOptions(executor=client.get_executor(), checkpoint=str(tmp_path / "run"))

@@ -106,23 +106,21 @@ def may_begin(start: bytes) -> bool:
 
 
 def decode(data: bytes, name: str) -> Record:
-    # Mail, git and Windows add these on a shard's way home. The checksum still guards the rest.
-    data = data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
-    if data.endswith(b"\n"):
-        data = data.rstrip(b" \n") + b"\n"
+    # Mail, git and editors change the ends of lines. The checksum still guards the rest.
+    lines = [line.rstrip(b" \t") for line in data.removeprefix(BOM_UTF8).splitlines()]
+    data = b"\n".join(lines).rstrip(b"\n")
     if not data.startswith(MAGIC):
         if MAGIC.startswith(data):
             raise CheckpointError(f"{name} is empty or damaged; remove it to start again")
         raise CheckpointError(f"{name} holds something other than a checkpoint")
-    digits = re.match(rb"([1-9]\d{0,8})\n", data[len(MAGIC) :])
-    if (version := int(digits[1]) if digits else VERSION) > VERSION:
+    digits = re.match(rb"[1-9]\d{0,8}$", lines[0][len(MAGIC) :])
+    if (version := int(digits[0]) if digits else VERSION) > VERSION:
         raise CheckpointError(
             f"{name} has format {version}, from a newer release; upgrade puzzlecore"
         )
-    lines = data.split(b"\n")
-    if not data.endswith(b"\n"):
-        raise CheckpointError(f"{name} is damaged: its last line is cut short, or has no line end")
-    if len(lines) != 4 or sealed(lines[1], version) != data:
+    if len(lines) < 3:
+        raise CheckpointError(f"{name} is damaged: it is cut short")
+    if sealed(lines[1], version) != data + b"\n":
         raise CheckpointError(f"{name} is damaged: its checksum does not match")
     with making_sense(name):
         return checked_record(upgraded(version, parsed(lines[1])))
