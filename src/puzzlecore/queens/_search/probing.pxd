@@ -17,7 +17,7 @@ cdef enum:
     MOST_GATHERED = 4096  # More gives up less often, but keeps the first board waiting longer.
     DEAR_GATHERED = 64  # Where boards are dear, so many are gathered even if fewer are wanted.
     CHEAP_STEPS = 256  # For each board found.
-    FIRST_PATIENCE = 1 << 14  # Steps without a board. An unlucky early queen can cost hours.
+    FIRST_PATIENCE = 1 << 16  # Steps without a board. An unlucky early queen can cost hours.
 
 
 cdef enum Finding:
@@ -27,6 +27,9 @@ cdef enum Finding:
 cdef struct Probe:
     Completion search
     bint running
+    int most  # Boards to gather.
+    uint64_t listed  # The boards that its owner has given out,
+    uint64_t listed_before[LARGEST]  # and how many it had at the latest probe of each depth.
     uint64_t first_step
     uint64_t patience
     uint64_t retry_at  # The step at which the search starts again, with more patience.
@@ -48,7 +51,11 @@ cdef inline Finding probe_below(
     cdef uint64_t last_step = search.steps + steps
     cdef Verdict verdict
     if not probe.running:
-        probe.first_step = search.steps
+        # If the last partial board of this depth had very many, this one is likely to.
+        if probe.listed - probe.listed_before[walk.placed] > MOST_GATHERED:
+            most = min(most, 1)
+        probe.listed_before[walk.placed] = probe.listed
+        probe.most, probe.first_step = most, search.steps
         start_try(probe, walk, FIRST_PATIENCE)
     probe.running = False
     while search.steps < last_step:
@@ -57,7 +64,7 @@ cdef inline Finding probe_below(
             qsort(probe.boards, probe.gathered, LARGEST, compare_boards)
             return ALL_GATHERED
         if verdict == COMPLETED:
-            if has_enough(probe, most):
+            if has_enough(probe):
                 probe.gathered = 0
                 return TOO_MANY
             memcpy(probe.boards[probe.gathered], search.columns, LARGEST)
@@ -68,11 +75,11 @@ cdef inline Finding probe_below(
     return UNFINISHED
 
 
-cdef inline bint has_enough(const Probe* probe, int most) noexcept nogil:
+cdef inline bint has_enough(const Probe* probe) noexcept nogil:
     """To give up means a probe for each next queen, which costs more than a few dear boards."""
     cdef uint64_t steps = probe.search.steps - probe.first_step
-    return probe.gathered >= most and (
-        most == 0
+    return probe.gathered >= probe.most and (
+        probe.most == 0
         or probe.gathered >= DEAR_GATHERED
         or steps <= <uint64_t>CHEAP_STEPS * probe.gathered
     )

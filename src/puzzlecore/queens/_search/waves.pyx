@@ -191,8 +191,7 @@ cdef class Waves:
 
     cdef int to_gather(self) noexcept nogil:
         """As many again as have been listed, so that the first boards come soon."""
-        cdef double listed = self.earnings[0].boards + self.earnings[1].boards
-        return <int>min(listed + 1, <double>MOST_GATHERED) if self.gathering else 0
+        return <int>min(self.probe.listed + 1, <uint64_t>MOST_GATHERED) if self.gathering else 0
 
     cdef void take_stock(self, uint64_t probed, Py_ssize_t boards) noexcept:
         """Count the steps. Between turns, choose the way with more boards for its work."""
@@ -200,6 +199,7 @@ cdef class Waves:
         cdef Earnings* other = &self.earnings[not self.gathering]
         cdef double work = self.wave.steps + self.wave.tails.steps / 4.0 + PROBE_PRICE * probed
         self.steps += self.wave.steps + self.wave.tails.steps + probed
+        self.probe.listed += boards
         present.work, present.boards = present.work + work, present.boards + boards
         self.turn_work += work
         if not self.gathers or self.probe.running or self.turn_work < SLICE_STEPS:

@@ -8,7 +8,8 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from puzzlecore._simd.bits cimport low_bits, popcount
+from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
+from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned
 from puzzlecore._simd.lanes cimport (
     LANES32, LANES64, Lanes32, Lanes64, add_products, and32, load32, splat64, store64,
 )
@@ -34,7 +35,6 @@ prepare_shorts()
 cdef enum:
     BATCH_CELLS = 1 << 15  # More fills the vectors better, fewer stays in the cache.
     LONE_COLUMNS = 12  # From so many inner columns, one slot keeps a search busy, in less cache.
-    CACHE_LINE = 64
 
 # These two are as in colour_plan.py.
 cdef struct PackedBoard:
@@ -61,14 +61,22 @@ cdef struct Product:
     int weight_tied
     bint has_solutions
 
+# Windows in which a colour has one shape, until its placements are weighed for them all.
+cdef struct Unweighed:
+    int windows
+    uint32_t rows  # In the first of them.
+    uint32_t labels
+    int slides[SHARED_WINDOWS]
+    bint has_solutions[MOST_BOARDS]
+    uint64_t weights[MOST_CELLS]
+
 cdef struct ColourMemory:
     Filler filler
     Colour white
     Colour black
     Product products[MOST_BOARDS]
-    Weighing weighing
-    uint32_t weights[MOST_CELLS]
-    uint16_t ranks[COUNTERS]
+    Unweighed unweighed[2]  # Black's, and white's.
+    uint16_t ranks[COUNTERS]  # From 1, among the cells of one size. 0 for a cell of no board.
     uint32_t allowed[MOST_N]
 
 
@@ -110,6 +118,7 @@ cdef class ColourCounter:
 
     cdef void* block
     cdef ColourMemory* memory
+    cdef Weighing* weighing
     cdef Labelling labelling
     cdef const uint16_t[::1] keys, cells
     cdef const int[::1] first_cell, first_bracelet, bracelets, boards
@@ -123,10 +132,11 @@ cdef class ColourCounter:
         self, plan, int parts, bint halved=False, int narrowest=1, int widest=4,
         int most_roots=MOST_ROOTS,
     ):
-        self.block = calloc(1, sizeof(ColourMemory) + CACHE_LINE)
+        self.block = calloc(1, sizeof(ColourMemory) + sizeof(Weighing) + 2 * CACHE_LINE)
         if not self.block:
             raise MemoryError("no memory for the tables of the colour split")
-        self.memory = <ColourMemory*>((<size_t>self.block | CACHE_LINE - 1) + 1)
+        self.memory = <ColourMemory*>line_aligned(self.block)
+        self.weighing = <Weighing*>line_aligned(self.memory + 1)
         self.n, self.parts, self.halved = plan.n, parts, halved
         self.symmetric, self.full_weight = plan.symmetric, plan.full_weight
         self.keys, self.cells, self.first_cell = plan.keys, plan.cells, plan.first_cell
@@ -179,10 +189,9 @@ cdef class ColourCounter:
     def square_counts(self, units, uint64_t size, bytearray stop):
         """What the units count for on each square, row by row."""
         cdef int at, n = self.n
-        cdef Weighing* weighing = &self.memory.weighing
+        cdef Weighing* weighing = self.weighing
         memset(weighing.squares, 0, sizeof(weighing.squares))
-        weighing.weights, weighing.ranks = self.memory.weights, self.memory.ranks
-        self.weighs_squares, weighing.stop = True, stop
+        self.weighs_squares, weighing.ranks, weighing.stop = True, self.memory.ranks, stop
         total = self.run(units, size, stop, range(1 << 30), 0)
         counts = [weighing.squares[at // n][at % n] for at in range(n * n)]
         if sum(counts) != n * total and not stop[0]:
@@ -308,9 +317,12 @@ cdef class ColourCounter:
                 for at in range(self.products):
                     self.add_product(&memory.products[at])
                 if self.weighs_squares:
-                    self.weigh_colour(white, labels, True)
-                    self.weigh_colour(everything ^ white, labels, False)
+                    self.add_unweighed(white, labels, True)
+                    self.add_unweighed(everything ^ white, labels, False)
             labels, white = slid(labels, self.n), slid(white, self.n)
+        if self.weighs_squares:
+            self.weigh_colour(True)
+            self.weigh_colour(False)
 
     cdef void fill_window(self, uint32_t white, uint32_t labels, int slides_left) noexcept nogil:
         cdef ColourMemory* memory = self.memory
@@ -336,28 +348,62 @@ cdef class ColourCounter:
         self.total_low += found
         self.total_high += self.total_low < found
 
-    cdef void weigh_colour(self, uint32_t rows, uint32_t labels, bint is_white) noexcept nogil:
-        """On each board of the batch, weigh this colour's placements by the other's cells."""
-        cdef Weighing* weighing = &self.memory.weighing
-        cdef const Product* product
+    cdef void add_unweighed(self, uint32_t rows, uint32_t labels, bint is_white) noexcept nogil:
+        """Note what this colour's placements count for in the present window: the other's cells."""
+        cdef Unweighed* colour = &self.memory.unweighed[is_white]
+        cdef int at, table_size = self.memory.filler.table_size
+        if colour.windows == SHARED_WINDOWS or not is_same(
+            shape_of(rows, labels), shape_of(colour.rows, colour.labels)
+        ):
+            self.weigh_colour(is_white)
+        if not rows:
+            return
+        if not colour.windows:
+            colour.rows, colour.labels = rows, labels
+            memset(colour.has_solutions, 0, self.products * sizeof(bint))
+            memset(colour.weights, 0, self.products * table_size * sizeof(uint64_t))
+        for at in range(self.products):
+            if self.memory.products[at].has_solutions:
+                colour.has_solutions[at] = True
+                self.set_weights(colour, at, is_white)
+        colour.slides[colour.windows] = lowest_bit(colour.rows) - lowest_bit(rows)
+        colour.windows += 1
+
+    cdef void set_weights(self, Unweighed* colour, int board, bint is_white) noexcept nogil:
+        cdef const Product* product = &self.memory.products[board]
+        cdef uint64_t* weights = &colour.weights[board * self.memory.filler.table_size + 1]
+        cdef const uint32_t* other = (
+            self.blacks + product.black if is_white else self.whites + product.white
+        )
+        cdef uint32_t below = product.weight_below, tied = product.weight_tied
+        cdef Py_ssize_t at, first_tied = product.cells_below, counted = product.cells_counted
+        cdef int shift = 32 * colour.windows
+        for at in range(first_tied):
+            weights[at] |= <uint64_t>(other[at] * below) << shift
+        for at in range(first_tied, counted):
+            weights[at] |= <uint64_t>(other[at] * tied) << shift
+
+    cdef void weigh_colour(self, bint is_white) noexcept nogil:
+        cdef Unweighed* colour = &self.memory.unweighed[is_white]
+        cdef Weighing* weighing = self.weighing
         cdef PackedBoard board
         cdef int at, moved, outer_set
         weighing.flip = 0 if is_white else low_bits(self.n // 2)
-        weighing.table_size = self.memory.filler.table_size
+        weighing.weights, weighing.table_size = colour.weights, self.memory.filler.table_size
+        weighing.windows, weighing.slides = colour.windows, colour.slides
         # Half the boards of an even bracelet are moved: they start with an inner column.
-        for moved in range(2 if rows else 0):
-            self.set_weighed_rows(rows, labels, moved)
+        for moved in range(2 if colour.windows else 0):
+            self.set_weighed_rows(colour.rows, colour.labels, moved)
             for at in range(self.products):
-                product = &self.memory.products[at]
-                board = product.board
-                if product.has_solutions and (board.white | board.black) & 1 != moved:
+                board = self.memory.products[at].board
+                if colour.has_solutions[at] and (board.white | board.black) & 1 != moved:
                     outer_set = board.white if is_white else board.black
-                    self.set_weights(at, is_white)
                     add_weighed_board(weighing, at, outer_set >> moved)
             weigh(weighing, (self.n + 1) // 2)
+        colour.windows = 0
 
     cdef void set_weighed_rows(self, uint32_t rows, uint32_t labels, int moved) noexcept nogil:
-        cdef Weighing* weighing = &self.memory.weighing
+        cdef Weighing* weighing = self.weighing
         cdef Rows ordered
         cdef uint32_t chosen
         cdef int at, row, parity, is_outer
@@ -375,19 +421,3 @@ cdef class ColourCounter:
                     every_other(self.memory.allowed[row] >> parity),
                     0xFFFF0000U if is_outer and at == 0 else 0xFFFFFFFFU,
                 )
-
-    cdef void set_weights(self, int board, bint is_white) noexcept nogil:
-        """What a placement counts for, by its cell's rank. Rank 0 is for a cell of no use."""
-        cdef const Product* product = &self.memory.products[board]
-        cdef const uint32_t* other = (
-            self.blacks + product.black if is_white else self.whites + product.white
-        )
-        cdef int table_size = self.memory.filler.table_size
-        cdef uint32_t* weights = &self.memory.weights[board * table_size]
-        cdef uint32_t below = product.weight_below, tied = product.weight_tied
-        cdef Py_ssize_t at, first_tied = product.cells_below, counted = product.cells_counted
-        memset(weights, 0, table_size * sizeof(uint32_t))
-        for at in range(first_tied):
-            weights[at + 1] = other[at] * below
-        for at in range(first_tied, counted):
-            weights[at + 1] = other[at] * tied

@@ -4,6 +4,9 @@
 # stage, and the number of the placement that it began the stage from, its anchor. At the end of a
 # stage its weight goes to that anchor and to two histograms, so three sums serve all of its queens.
 #
+# A slide leaves one colour's rows as they were, so one search serves two windows, each with
+# weights and sums of its own.
+#
 # Bit k of a mask is column 2k or 2k + 1, whichever the row has on this colour.
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
@@ -18,6 +21,7 @@ from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.colours.labels cimport MOST_N
 
 cdef enum:
+    SHARED_WINDOWS = 2
     STAGE_ROWS = 4
     STAGES = MOST_N // STAGE_ROWS
     WEIGHED_PASS = 256  # Placements in one pass: more spreads its cost, fewer stays in the cache.
@@ -31,11 +35,15 @@ cdef struct Pile:
     uint32_t untried[WEIGHED_ROOM]
     uint32_t path[WEIGHED_ROOM]  # Four bits for each row of the stage, and from bit 16 the anchor.
     int size
+    int padding[15]  # To whole cache lines, since a sum that lies across two is slow.
+
+cdef struct Sums:
+    uint64_t of[SHARED_WINDOWS]
 
 cdef struct Stage:
+    Sums anchors[WEIGHED_ROOM]  # Their weights so far.
+    Sums pairs[2][256]  # The weights, by each byte of the path.
     Pile ended  # Those that have all its rows.
-    uint64_t anchors[WEIGHED_ROOM]  # Their weights so far.
-    uint64_t pairs[2][256]  # The weights, by each byte of the path.
 
 cdef struct WeighedRow:
     int row
@@ -44,11 +52,13 @@ cdef struct WeighedRow:
     uint32_t kept  # Of `taken`. The last outer row clears the columns for the inner ones.
 
 cdef struct Weighing:
+    Stage stages[STAGES + 1]  # Stage 0 has the last rows.
     int size
     WeighedRow rows[MOST_N + 1]  # By the number of rows to go, with that one.
     Pile piles[MOST_N + 1]  # Likewise.
-    Stage stages[STAGES + 1]  # Stage 0 has the last rows.
-    const uint32_t* weights  # By board, then by a cell's rank.
+    int windows
+    const int* slides  # How many rows each window has moved the queens up.
+    const uint64_t* weights  # By board, then by a cell's rank. Each window has half of the bits.
     const uint16_t* ranks  # By a placement's inner columns, after `flip`.
     uint32_t flip
     int table_size
@@ -81,7 +91,7 @@ cdef void weigh(Weighing* weighing, int columns) noexcept nogil:
         for to_go in range(1, weighing.size + 1, 2):
             share_out_pairs(weighing, to_go, columns)
         # A first stage of one or two rows has credited a byte that stands for no row.
-        weighing.stages[stage_of(weighing.size)].pairs[1][0] = 0
+        memset(weighing.stages[stage_of(weighing.size)].pairs[1], 0, sizeof(Sums))
 
 
 cdef inline int stage_of(int to_go) noexcept nogil:
@@ -97,7 +107,7 @@ cdef void run_stage(Weighing* weighing, int top, const Pile* anchors) noexcept n
         pile.taken[at], pile.untried[at] = anchors.taken[at], anchors.untried[at]
         pile.path[at] = at << 16
     pile.size = anchors.size
-    memset(weighing.stages[stage].anchors, 0, anchors.size * sizeof(uint64_t))
+    memset(weighing.stages[stage].anchors, 0, anchors.size * sizeof(Sums))
     for to_go in range(top, stage * STAGE_ROWS, -1):
         drain_pile(weighing, to_go, 1)
     if stage:
@@ -131,10 +141,16 @@ cdef void end_stage(Weighing* weighing, int number) noexcept nogil:
     stage.ended.size = 0
 
 
-cdef inline void credit(Stage* stage, uint32_t path, uint64_t weight) noexcept nogil:
-    stage.pairs[0][path & 255] += weight
-    stage.pairs[1][path >> 8 & 255] += weight
-    stage.anchors[path >> 16] += weight
+cdef inline void credit(Stage* stage, uint32_t path, Sums weight) noexcept nogil:
+    add_sums(&stage.pairs[0][path & 255], weight)
+    add_sums(&stage.pairs[1][path >> 8 & 255], weight)
+    add_sums(&stage.anchors[path >> 16], weight)
+
+
+cdef inline void add_sums(Sums* sums, Sums more) noexcept nogil:
+    cdef int window
+    for window in range(SHARED_WINDOWS):
+        sums.of[window] += more.of[window]
 
 
 cdef inline RowLanes lanes_of(const WeighedRow* row) noexcept nogil:
@@ -192,10 +208,9 @@ cdef inline int pile_up(
 
 
 cdef void weigh_last_row(Weighing* weighing) noexcept nogil:
-    """Give the top placements their last queen, and look up their weights."""
+    """Give the top placements their last queen, and credit their weights."""
     cdef Pile* pile = &weighing.piles[1]
-    cdef Stage* stage = &weighing.stages[0]
-    cdef Pile* whole = &stage.ended
+    cdef Pile* whole = &weighing.stages[0].ended
     cdef Lanes32 taken, untried, path, queen, kept_bits = splat32(weighing.rows[1].kept)
     cdef Py_ssize_t end = pile.size, first = max(0, end - WEIGHED_PASS), at = first, kept = first
     store32(&pile.untried[end], splat32(0))
@@ -207,26 +222,43 @@ cdef void weigh_last_row(Weighing* weighing) noexcept nogil:
         kept += pile_up(pile, kept, taken, taken, taken, sub32(untried, queen), path, True)
         at += LANES32
     pile.size = kept
+    credit_whole(weighing, whole, end - first)
 
-    cdef const uint32_t* weights = weighing.weights
+
+cdef inline void credit_whole(Weighing* weighing, Pile* whole, Py_ssize_t size) noexcept nogil:
+    """About half have no weight. Dropping those first also keeps the look-ups clear of the sums."""
+    cdef const uint64_t* weights = weighing.weights
     cdef const uint16_t* ranks = weighing.ranks
+    cdef uint64_t kept_weights[WEIGHED_PASS]
+    cdef uint64_t both
     cdef size_t board, cell, table_size = weighing.table_size, flip = weighing.flip
-    for at in range(end - first):
+    cdef Py_ssize_t at, kept = 0
+    cdef Sums weight
+    for at in range(size):
         board, cell = whole.taken[at] >> 16, <uint16_t>whole.taken[at] ^ flip
-        credit(stage, whole.path[at], weights[board * table_size + ranks[cell]])
+        both = weights[board * table_size + ranks[cell]]
+        kept_weights[kept], whole.untried[kept] = both, whole.path[at]
+        kept += both != 0
+    for at in range(kept):
+        weight.of[0], weight.of[1] = <uint32_t>kept_weights[at], kept_weights[at] >> 32
+        credit(&weighing.stages[0], whole.untried[at], weight)
 
 
 cdef void share_out_pairs(Weighing* weighing, int to_go, int columns) noexcept nogil:
     """Move one histogram to the squares of its two rows. The first row may have no partner."""
-    cdef uint64_t* pairs = weighing.stages[stage_of(to_go)].pairs[(to_go - 1) // 2 % 2]
+    cdef Sums* pairs = weighing.stages[stage_of(to_go)].pairs[(to_go - 1) // 2 % 2]
     cdef const WeighedRow* lower = &weighing.rows[to_go]
     cdef const WeighedRow* upper = lower + 1
+    cdef uint64_t* squares
     cdef uint64_t total
-    cdef int low, high
+    cdef int low, high, window, slide
     for high in range(columns if to_go < weighing.size else 1):
-        total = 0
-        for low in range(columns):
-            weighing.squares[lower.row][2 * low + lower.parity] += pairs[16 * high + low]
-            total, pairs[16 * high + low] = total + pairs[16 * high + low], 0
-        if to_go < weighing.size:
-            weighing.squares[upper.row][2 * high + upper.parity] += total
+        for window in range(weighing.windows):
+            slide, total = weighing.slides[window], 0
+            squares = &weighing.squares[lower.row - slide][lower.parity]
+            for low in range(columns):
+                squares[2 * low] += pairs[16 * high + low].of[window]
+                total += pairs[16 * high + low].of[window]
+            if to_go < weighing.size:
+                weighing.squares[upper.row - slide][2 * high + upper.parity] += total
+        memset(&pairs[16 * high], 0, columns * sizeof(Sums))
