@@ -5,9 +5,10 @@ from sampled_pieces import miss_rate, tallies
 from turned_puzzles import fixed_queens, random_blocks, tight
 
 RUNS = 4000
-# None of these was used to tune the error.
+
 BOARDS = {
     "open 17": ({"n": 17, "fixed": [], "blocked": []}, ["join"]),
+    "open 19": ({"n": 19, "fixed": [], "blocked": []}, ["stars"]),
     "open 20": ({"n": 20, "fixed": [], "blocked": []}, ["colours"]),
     "one queen 16": (fixed_queens(16, 1, seed=21), ["colours", "join", "backtrack"]),
     "five queens 21": (fixed_queens(21, 5, seed=22), ["colours", "join", "backtrack"]),

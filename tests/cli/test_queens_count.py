@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from helpers import assert_refused, cli
 
-from puzzlecore import _simd
+from puzzlecore import _simd, queens
 
 
 def test_count_prints_the_bare_number():
@@ -81,3 +81,10 @@ def test_a_set_that_cannot_run_here_is_refused():
     lacking = "avx2" if "neon" in _simd.AVAILABLE else "neon"
     assert_refused(cli("queens", "count", 8, env={"PUZZLECORE_SIMD": lacking}), "CPU lacks")
     assert_refused(cli("info", env={"PUZZLECORE_SIMD": "mmx"}), "no such instruction set")
+
+
+def test_the_help_and_the_refusal_name_every_method():
+    shown = cli("queens", "count", "--help").stdout
+    assert all(name in shown for name in queens.COUNT_METHODS)
+    assert_refused(cli("queens", "count", 8, "--method", "magic"), *queens.COUNT_METHODS)
+    assert_refused(cli("queens", "squares", 8, "--method", "join"), "colours", "'join'")

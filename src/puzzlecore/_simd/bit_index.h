@@ -3,12 +3,10 @@
 #pragma once
 #include "lanes.h"
 
-/* A power of two has its index in the exponent of a float. */
 #if defined(SIMD_AVX512)
-PRIMITIVE Lanes32 bit_index32(Lanes32 v) {
-    return sub32(down32(_mm512_castps_si512(_mm512_cvtepi32_ps(v)), 23), splat32(127));
-}
+PRIMITIVE Lanes32 bit_index32(Lanes32 v) { return _mm512_popcnt_epi32(sub32(v, splat32(1))); }
 #elif defined(SIMD_AVX2)
+/* A power of two has its index in the exponent of a float. */
 PRIMITIVE Lanes32 bit_index32(Lanes32 v) {
     return sub32(down32(_mm256_castps_si256(_mm256_cvtepi32_ps(v)), 23), splat32(127));
 }

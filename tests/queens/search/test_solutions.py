@@ -314,3 +314,22 @@ def test_a_leap_stops_short_of_the_wave_that_holds_the_wanted_board():
     for index in (100, 101, 2678, 2679):
         leaping = solutions(11)
         assert (leaping[index], leaping.steps) == (stream[index], ends[index])
+
+
+def test_text_has_the_boards_as_lines_up_to_a_limit():
+    stream = solutions(8).filter(large_product)
+    assert "".join(stream.text()).splitlines() == [" ".join(map(str, board)) for board in stream]
+    assert "".join(solutions(4).text(1, json=True)) == "[1, 3, 0, 2]\n"
+    assert (list(solutions(0).text()), list(solutions(8).text(0))) == (["[]\n"], [])
+    with pytest.raises(ValueError, match="limit"):
+        stream.text(-1)
+
+
+def test_threads_and_ctrl_c_leave_the_stream_of_a_large_puzzle_whole(pool):
+    stream = solutions(20, fixed=[(9, 3)])
+    interrupt(lambda: stream[-1])
+    wanted = 20_000
+    expected = [tuple(row) for row in next(stream.batches(wanted)).tolist()]
+    assert stream.take(wanted) == expected
+    shared = solutions(20, fixed=[(9, 3)])
+    assert list(pool.map(shared.take, [wanted] * 3)) == [expected] * 3
