@@ -1,8 +1,8 @@
 /* Bit slices: turn words on their side, and count the bits that two slices share.
  *
- * `slice_words` takes SLICED_WORDS pairs of 32-bit words. Slice d of a side then has bit d of each
- * of that side's words, in an order that is the same for both sides. The words are read back in
- * steps of STEP_WORDS:
+ * `slice_words` takes SLICED_WORDS pairs of 32-bit words. Slice d of the first side then has bit d
+ * of each of its words, and slice d of the second has bit 31 - d. The words are in the same order on
+ * both sides, and are read back in steps of STEP_WORDS:
  *
  *   slice_band   for i below 16, slice first + i of one side AND slice second + i of the other.
  *                `first` and `second` are below 32, and slice numbers wrap round.
@@ -37,10 +37,12 @@ PRIMITIVE __m256i two_halves(const void *low, const void *high) {
 }
 
 PRIMITIVE void store_sides(__m128i sides[2][3], __m256i top, __m256i bottom) {
-    __m256i first = _mm256_unpacklo_epi32(top, bottom), last = _mm256_unpackhi_epi32(top, bottom);
-    _mm256_storeu_si256((void *)&sides[0][0], _mm256_inserti128_si256(first, _mm256_castsi256_si128(last), 1));
-    _mm256_storeu_si256((void *)&sides[0][2], first);
-    _mm256_storeu_si256((void *)&sides[1][1], _mm256_permute2x128_si256(last, first, 0x31));
+    const __m256i second_reversed = _mm256_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    __m256i low = _mm256_shuffle_epi8(_mm256_unpacklo_epi32(top, bottom), second_reversed);
+    __m256i high = _mm256_shuffle_epi8(_mm256_unpackhi_epi32(top, bottom), second_reversed);
+    _mm256_storeu_si256((void *)&sides[0][0], _mm256_inserti128_si256(low, _mm256_castsi256_si128(high), 1));
+    _mm256_storeu_si256((void *)&sides[0][2], _mm256_blend_epi32(low, high, 0xf0));
+    _mm256_storeu_si256((void *)&sides[1][1], _mm256_permute2x128_si256(low, high, 0x31));
 }
 
 PRIMITIVE void slice_words(Sliced *to, const uint32_t *one, const uint32_t *other) {
@@ -68,7 +70,14 @@ PRIMITIVE SliceBand slice_band(const Sliced *sliced, size_t step, size_t first, 
     return _mm256_and_si256(two_halves(at + first, at + 96 + first), two_halves(at + 48 + second, at + 144 + second));
 }
 
-PRIMITIVE void set_picker(Picker *picker, const uint8_t *slices) { *picker = two_halves(slices, slices); }
+/* Lanes lie in the order 0, 8, 1, 9 and so on, so that `add_lanes` parts them with a mask and a shift. */
+#define LANE_AT(i) ((i) / 2 + (i) % 2 * 8)
+
+PRIMITIVE void set_picker(Picker *picker, const uint8_t *slices) {
+    uint8_t numbers[32];
+    for (int i = 0; i < 32; i++) numbers[i] = slices[LANE_AT(i % 16)];
+    memcpy(picker, numbers, 32);
+}
 
 PRIMITIVE void pick_slices(Picked *to, SliceBand band, const Picker *picker, int clean) {
     __m256i low = _mm256_shuffle_epi8(band, *picker), high = _mm256_srli_epi16(low, 4);
@@ -86,7 +95,7 @@ PRIMITIVE SharedBits add_shared(SharedBits sums, const Picked *a, const Picked *
 
 PRIMITIVE void set_gate(Gate *gate, unsigned open) {
     uint8_t factors[32];
-    for (int i = 0; i < 32; i++) factors[i] = open >> i / 2 & 1;
+    for (int i = 0; i < 32; i++) factors[i] = open >> LANE_AT(i / 2) & 1;
     memcpy(gate, factors, 32);
 }
 
@@ -94,8 +103,8 @@ PRIMITIVE void add_lanes(uint32_t *totals, SharedBits sums, const Gate *gate) {
     const __m256i mates = _mm256_setr_epi8(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15, 0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15);
     __m256i lanes = _mm256_maddubs_epi16(_mm256_shuffle_epi8(_mm256_permute4x64_epi64(sums, 0xd8), mates), *gate);
     __m256i *at = (__m256i *)totals;
-    at[0] = _mm256_add_epi32(at[0], _mm256_cvtepu16_epi32(_mm256_castsi256_si128(lanes)));
-    at[1] = _mm256_add_epi32(at[1], _mm256_cvtepu16_epi32(_mm256_extracti128_si256(lanes, 1)));
+    at[0] = _mm256_add_epi32(at[0], _mm256_and_si256(lanes, _mm256_set1_epi32(0xffff)));
+    at[1] = _mm256_add_epi32(at[1], _mm256_srli_epi32(lanes, 16));
 }
 
 #else
@@ -112,6 +121,7 @@ typedef __m512i SliceBand, Picker, Picked, SharedBits, Gate;
 #define HALF_OF(F, i) EIGHT_OF(F, i), EIGHT_OF(F, i + 8), EIGHT_OF(F, i + 16), EIGHT_OF(F, i + 24)
 #define BY_BYTE(i) ((i) % 32 * 4 + (i) / 32)
 #define BY_SLICE(i) ((i) / 32 * 32 + (i) % 4 * 8 + (i) / 4 % 8)
+#define REVERSED(i) BY_SLICE((i) ^ 60)
 
 PRIMITIVE __m512i swap_bits(__m512i v, int by, uint64_t mask) {
     __m512i moved = _mm512_and_si512(_mm512_xor_si512(v, _mm512_srli_epi64(v, by)), _mm512_set1_epi64(mask));
@@ -121,13 +131,13 @@ PRIMITIVE __m512i swap_bits(__m512i v, int by, uint64_t mask) {
 /* Gather one byte of 8 words in each 64 bits, turn those squares of bits, and gather each slice. */
 PRIMITIVE void slice_words(Sliced *to, const uint32_t *one, const uint32_t *other) {
     static const uint8_t by_byte[128] = {HALF_OF(BY_BYTE, 0), HALF_OF(BY_BYTE, 32), HALF_OF(BY_BYTE, 64), HALF_OF(BY_BYTE, 96)};
-    static const uint8_t by_slice[64] = {HALF_OF(BY_SLICE, 0), HALF_OF(BY_SLICE, 32)};
+    static const uint8_t by_slice[128] = {HALF_OF(BY_SLICE, 0), HALF_OF(BY_SLICE, 32), HALF_OF(REVERSED, 0), HALF_OF(REVERSED, 32)};
     for (int side = 0; side < 2; side++) {
         const uint32_t *words = side ? other : one;
         for (int half = 0; half < 2; half++) {
-            __m512i v = _mm512_permutex2var_epi8(_mm512_loadu_si512(words), _mm512_loadu_si512(by_byte + 64 * half), _mm512_loadu_si512(words + 16));
+            __m512i v = _mm512_permutex2var_epi8(_mm512_loadu_si512(words), _mm512_loadu_si512(by_byte + 64 * (half ^ side)), _mm512_loadu_si512(words + 16));
             v = swap_bits(swap_bits(swap_bits(v, 7, 0x00aa00aa00aa00aau), 14, 0x0000cccc0000ccccu), 28, 0xf0f0f0f0u);
-            v = _mm512_permutexvar_epi8(_mm512_loadu_si512(by_slice), v);
+            v = _mm512_permutexvar_epi8(_mm512_loadu_si512(by_slice + 64 * side), v);
             _mm512_storeu_si512(to->sides[side] + 16 * half, v);
             if (half == 0) _mm512_storeu_si512(to->sides[side] + 32, v);
         }
@@ -171,7 +181,7 @@ PRIMITIVE void slice_words(Sliced *to, const uint32_t *one, const uint32_t *othe
     swap_bits(both, 4, 0x0f0f0f0f0f0f0f0fu);
     swap_bits(both, 2, 0x3333333333333333u);
     swap_bits(both, 1, 0x5555555555555555u);
-    for (int i = 0; i < 32; i++) to->sides[0][i] = (uint32_t)both[i], to->sides[1][i] = (uint32_t)(both[i] >> 32);
+    for (int i = 0; i < 32; i++) to->sides[0][i] = (uint32_t)both[i], to->sides[1][31 - i] = (uint32_t)(both[i] >> 32);
     for (int side = 0; side < 2; side++) memcpy(to->sides[side] + 32, to->sides[side], 16 * sizeof(uint32_t));
 }
 

@@ -5,7 +5,7 @@
 
 from libc.stdint cimport uint16_t, uint32_t
 
-from puzzlecore._simd.bits cimport lowest_bit, popcount
+from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
 
 cdef enum:
     MOST_WIDTH = 16  # Inner columns of one board.
@@ -52,6 +52,13 @@ cdef inline size_t middle_binomial(size_t width) noexcept nogil:
     for at in range(width // 2):
         ways = ways * (width - at) // (at + 1)
     return ways
+
+
+cdef inline uint32_t within_reach(const SlotCells* cells, uint32_t cell) noexcept nogil:
+    """The columns that lie on some board with all of a cell, which has at least one."""
+    cdef uint32_t beyond = cell >> cells.width  # Under 16: each column past the first board's.
+    beyond |= beyond >> 1
+    return low_bits(lowest_bit(cell) + cells.width) & ~(beyond | beyond >> 2)
 
 
 cdef inline uint32_t lowered(uint32_t cell) noexcept nogil:

@@ -2,25 +2,27 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport abs
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
+from puzzlecore._simd.bits cimport low_bits, lowest_bit
 from puzzlecore._simd.slices cimport SLICE_LANES, STEP_WORDS
 from puzzlecore._simd.stop cimport stop_requested
-from puzzlecore.queens._counting.colours.rows cimport lack_diagonals, spread_of
-from puzzlecore.queens._counting.stars.cells cimport SlotCells
+from puzzlecore.queens._counting.colours.rows cimport MOST_ROWS, lack_diagonals, spread_of
+from puzzlecore.queens._counting.stars.cells cimport SlotCells, list_cells
 from puzzlecore.queens._counting.stars.last_rows cimport LastRows, count_last_rows, set_last_rows
 from puzzlecore.queens._counting.stars.lists cimport (
-    FALLING, InnerRow, ListLevel, close_vector, set_inner_row, whole_vectors, write_level,
+    FALLING, SHEAF_WORDS, SHEAVES, InnerRow, ListLevel, set_inner_row, store_list, write_level,
     write_list,
 )
 from puzzlecore.queens._counting.stars.roots cimport (
-    MOST_ROWS, RootSearch, next_roots, start_roots,
+    RootSearch, list_roots, next_roots, start_roots,
 )
 from puzzlecore.queens._counting.stars.wanted cimport Fans, Wanted
 
 cdef struct StarFiller:
     LastRows last
+    uint32_t placements[2 * FALLING]  # The list that is being written.
+    uint32_t words[2][SHEAVES * SHEAF_WORDS]  # Of the levels. Here they start on cache lines.
     ListLevel levels[2]
     SlotCells cells
     Wanted wanted
@@ -30,112 +32,126 @@ cdef struct StarFiller:
     int size  # Of the cells.
     int shifts  # From the slot's first board to its last.
     uint32_t outer_set
-    uint32_t trunk
+    uint32_t trunk  # Or 0: all rows of each lane then get lists, and a cell is the length of one.
     int lanes
     uint32_t lane_rows[SLICE_LANES]
-    int rows[MOST_ROWS]  # The inner rows that get lists, in their order.
+    InnerRow rows[MOST_ROWS]  # Those that get lists, in their order.
     int depth  # How many those are.
     uint32_t* table
     uint64_t in_this_table  # A bound on its cells, so far.
     uint64_t most_in_cell  # And on those of all tables.
-    size_t room  # For a level.
+    size_t room  # For a level's sheaf, and for `placements`.
     bint lacked_room
     const char* stop
 
 
+cdef inline void set_up_filler(StarFiller* filler, int n, size_t room) noexcept nogil:
+    """Its memory must be zero, and start on a cache line."""
+    filler.n, filler.room = n, room
+    list_cells(&filler.cells, n // 2)
+    filler.levels[0].words, filler.levels[1].words = filler.words[0], filler.words[1]
+
+
 cdef inline void fill_table(StarFiller* filler, uint32_t outer_rows) noexcept nogil:
-    cdef int lane
-    cdef uint32_t two_rows[SLICE_LANES]
+    cdef int rows[MOST_ROWS]
+    cdef int lane, at
     cdef size_t cells = filler.cells.count[filler.shifts][filler.size]
     memset(filler.table, 0, cells * SLICE_LANES * sizeof(uint32_t))
     filler.in_this_table = 0
     if lacks_diagonals(filler, outer_rows):
         return
-    filler.roots.size = middle_first(filler.roots.rows, outer_rows, filler.colour, filler.n)
-    if has_last_rows(filler):
-        for lane in range(filler.lanes):
-            two_rows[lane] = filler.lane_rows[lane] ^ filler.trunk
-        set_last_rows(&filler.last, two_rows, filler.lanes, 1 - filler.colour)
-    for lane in range(1 if has_last_rows(filler) else filler.lanes):
+    if filler.trunk:
+        set_last_rows(&filler.last, filler.trunk, filler.lane_rows, filler.lanes, 1 - filler.colour)
+    for lane in range(1 if filler.trunk else filler.lanes):
         filler.depth = middle_first(
-            filler.rows, filler.trunk if has_last_rows(filler) else filler.lane_rows[lane],
-            1 - filler.colour, filler.n,
+            rows, filler.trunk or filler.lane_rows[lane], 1 - filler.colour, filler.n
         )
+        for at in range(filler.depth):
+            set_inner_row(&filler.rows[at], rows[at])
+        at = middle_first(rows, outer_rows, filler.colour, filler.n)
+        start_roots(&filler.roots, rows, at, filler.outer_set)
         add_all_roots(filler, lane)
     filler.most_in_cell = max(filler.most_in_cell, filler.in_this_table)
 
 
-cdef inline bint has_last_rows(const StarFiller* filler) noexcept nogil:
-    """If not, all rows of a lane get lists, and a cell is the length of one."""
-    return filler.trunk != 0
-
-
 cdef inline void add_all_roots(StarFiller* filler, int lane) noexcept nogil:
-    cdef size_t roots, done, batch = filler.room
-    start_roots(&filler.roots, filler.outer_set)
-    while filler.roots.depth >= 0:
+    """A table is a sum over the roots, so they are taken in batches whose lists have room."""
+    cdef size_t roots, done, batch, most = filler.room
+    while not filler.roots.finished:
         roots, done = next_roots(&filler.roots, filler.stop), 0
         while done < roots and not stop_requested(filler.stop):
-            if add_roots(filler, done, min(batch, roots - done), lane):
+            batch = min(most, roots - done)
+            if add_roots(filler, done, batch, lane):
                 done += batch
+            elif batch > 1:
+                most = (batch + 1) // 2
             else:
-                batch = min(batch, roots - done)
-                if batch == 1:
-                    filler.lacked_room = True
-                    return
-                batch = (batch + 1) // 2
+                filler.lacked_room = True
+                return
 
 
 cdef inline bint add_roots(StarFiller* filler, size_t first, size_t count, int lane) noexcept nogil:
-    """False, with nothing added, if their lists do not fit."""
+    """False, with nothing added, if their lists may not fit."""
     cdef ListLevel* level = &filler.levels[0]
     cdef ListLevel* spare = &filler.levels[1]
-    cdef int size, stored = filler.depth - has_last_rows(filler)
-    memcpy(level.words, filler.roots.rising + first, count * sizeof(uint32_t))
-    memcpy(level.words + FALLING, filler.roots.falling + first, count * sizeof(uint32_t))
-    close_vector(level.words + count)
-    level.start[0], level.start[1] = 0, whole_vectors(count)
-    for size in range(1, stored + 1):
-        if not write_level(
-            spare, level, &filler.cells, size, filler.shifts, filler.rows[size - 1], filler.room
-        ):
+    cdef int size
+    if filler.depth == 0:
+        add_length(filler, 0, lane, count)
+        return True
+    list_roots(filler.placements, &filler.roots, first, count)
+    level.longest = 0
+    store_list(
+        level, 0, filler.placements, count, low_bits(filler.cells.width + filler.shifts),
+        filler.rows, filler.room,
+    )
+    for size in range(1, filler.depth + 1):
+        if size * level.longest > filler.room:
             return False
-        level, spare = spare, level
-    if has_last_rows(filler):
-        add_last_lists(filler, level, spare.words)
+        if size < filler.depth:
+            if not write_level(
+                spare, level, filler.placements, &filler.cells, size, filler.shifts,
+                &filler.rows[size - 1], filler.room,
+            ):
+                return False
+            level, spare = spare, level
+    if filler.trunk:
+        add_last_lists(filler, level)
     else:
         add_lengths(filler, level, lane)
     return True
 
 
-cdef inline void add_last_lists(
-    StarFiller* filler, ListLevel* shorter, uint32_t* placements
-) noexcept nogil:
+cdef inline void add_last_lists(StarFiller* filler, ListLevel* shorter) noexcept nogil:
     """The largest level is never stored: each list is counted as soon as it is written."""
-    cdef InnerRow squares
-    cdef const Fans* fans
+    cdef InnerRow* row = &filler.rows[filler.depth - 1]
+    cdef uint32_t* placements = filler.placements
+    cdef Fans* fans
     cdef size_t at, length, longest = 0
-    cdef uint32_t* end
-    set_inner_row(&squares, filler.rows[filler.depth - 1])
     for at in range(filler.wanted.lists):
         fans = &filler.wanted.of_list[at]
-        length = write_list(placements, shorter, &filler.cells, fans.cell, &squares)
-        end = placements + length
-        while end < placements + length + STEP_WORDS:
-            end = close_vector(end)
+        length = write_list(placements, shorter, &filler.cells, fans.cell, row)
+        memset(placements + length, 0, STEP_WORDS * sizeof(uint32_t))
         count_last_rows(&filler.last, placements, length, fans, filler.wanted.pairs, filler.table)
         longest = max(longest, length)
     # A cell gains from a list for each of its pairs of columns, and twice from each placement.
     filler.in_this_table += <uint64_t>longest * filler.size * (filler.size - 1)
 
 
-cdef inline void add_lengths(StarFiller* filler, ListLevel* level, int lane) noexcept nogil:
-    cdef size_t cell, at, cells = filler.cells.count[filler.shifts][filler.size]
-    for cell in range(cells):
-        for at in range(level.start[cell], level.start[cell + 1]):
-            # One with 32 queens would leave no diagonal open either, but there is none.
-            filler.table[cell * SLICE_LANES + lane] += level.words[at] != 0
-    filler.in_this_table += level.start[cells]
+cdef inline void add_lengths(StarFiller* filler, ListLevel* shorter, int lane) noexcept nogil:
+    cdef InnerRow* row = &filler.rows[filler.depth - 1]
+    cdef uint32_t cell
+    cdef size_t at, length
+    for at in range(filler.cells.count[filler.shifts][filler.size]):
+        cell = filler.cells.columns[filler.cells.first[filler.size] + at]
+        length = write_list(filler.placements, shorter, &filler.cells, cell, row)
+        add_length(filler, at, lane, length)
+
+
+cdef inline void add_length(
+    StarFiller* filler, size_t place, int lane, size_t length
+) noexcept nogil:
+    filler.table[place * SLICE_LANES + lane] += length
+    filler.in_this_table += length
 
 
 cdef inline int middle_first(int* rows, uint32_t members, int parity, int n) noexcept nogil:
@@ -146,7 +162,6 @@ cdef inline int middle_first(int* rows, uint32_t members, int parity, int n) noe
         while at and abs(2 * rows[at - 1] - n + 1) > abs(2 * row - n + 1):
             rows[at], at = rows[at - 1], at - 1
         rows[at], size, members = row, size + 1, members & members - 1
-    rows[size] = 0
     return size
 
 

@@ -32,7 +32,7 @@ cdef struct LastRows:
 
 
 cdef inline void set_last_rows(
-    LastRows* last, const uint32_t* two_rows, int lanes, int parity
+    LastRows* last, uint32_t trunk, const uint32_t* lane_rows, int lanes, int parity
 ) noexcept nogil:
     cdef uint8_t uppers[SLICE_LANES]
     cdef uint8_t lowers[SLICE_LANES]
@@ -41,7 +41,7 @@ cdef inline void set_last_rows(
     cdef uint32_t rows
     last.parity, last.has_17_rows = parity, False
     for lane in range(SLICE_LANES):
-        rows = two_rows[min(lane, lanes - 1)]
+        rows = lane_rows[min(lane, lanes - 1)] ^ trunk
         uppers[lane], lowers[lane] = lowest_bit(rows), lowest_bit(rows & rows - 1)
         last.has_17_rows |= lowers[lane] == 16
     for gap in range(MOST_WIDTH):
@@ -91,7 +91,7 @@ cdef inline void open_columns(
         column = lowest_bit(columns)
         columns &= columns - 1
         rising = rising_of(last.parity, 2 * column + 1)
-        falling = falling_of(last.parity, 2 * column + 1)
+        falling = 31 - falling_of(last.parity, 2 * column + 1)
         found = last.open[column]
         for step in range(steps):
             band = slice_band(last.sliced, step, rising, falling)

@@ -12,9 +12,9 @@ from puzzlecore._simd.bits cimport popcount
 from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned, prefer_large_pages
 from puzzlecore._simd.slices cimport SLICE_LANES
 from puzzlecore._simd.stop cimport stop_requested
-from puzzlecore.queens._counting.stars.cells cimport MOST_SHIFT, SlotCells, list_cells, most_cells
-from puzzlecore.queens._counting.stars.filling cimport StarFiller, fill_table
-from puzzlecore.queens._counting.stars.lists cimport LEVEL_ROOM
+from puzzlecore.queens._counting.stars.cells cimport MOST_SHIFT, SlotCells, most_cells
+from puzzlecore.queens._counting.stars.filling cimport StarFiller, fill_table, set_up_filler
+from puzzlecore.queens._counting.stars.lists cimport SHEAF_ROOM
 from puzzlecore.queens._counting.stars.products cimport (
     CELL_LIMIT, BoardProduct, Term, multiply_board,
 )
@@ -40,7 +40,7 @@ cdef class StarCounter:
     cdef const uint16_t[::1] keys
     cdef uint64_t cell_limit
 
-    def __cinit__(self, int n, keys, size_t room=LEVEL_ROOM, uint64_t cell_limit=CELL_LIMIT):
+    def __cinit__(self, int n, keys, size_t room=SHEAF_ROOM, uint64_t cell_limit=CELL_LIMIT):
         # An odd number of lines, so that the tables fall on different sets of the cache.
         self.table_size = (most_cells(n // 2) | 1) * SLICE_LANES
         cdef size_t size = sizeof(StarFiller) + TABLES * self.table_size * sizeof(uint32_t)
@@ -52,8 +52,7 @@ cdef class StarCounter:
         self.filler = <StarFiller*>line_aligned(self.memory)
         self.tables = <uint32_t*>line_aligned(self.filler + 1)
         self.keys, self.cell_limit = keys, min(cell_limit, <uint64_t>CELL_LIMIT)
-        self.filler.n, self.filler.room = n, min(room, <size_t>LEVEL_ROOM)
-        list_cells(&self.filler.cells, n // 2)
+        set_up_filler(self.filler, n, min(room, <size_t>SHEAF_ROOM))
 
     def __dealloc__(self):
         free(self.memory)

@@ -1,5 +1,6 @@
 """The units of counting by stars. docs/stars.md defines them, and checkpoints rely on that."""
 
+import math
 from bisect import bisect_right
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -12,7 +13,8 @@ from puzzlecore.queens._counting.stars.star_tile import StarTile
 if TYPE_CHECKING:
     from puzzlecore.queens._counting.stars.star_kernel import StarCounter
 
-WORKER_BYTES = 224 << 20  # At n = 32. It halves with each two rows less.
+LIST_BYTES = 88 << 20  # The most that a worker needs beside its tables.
+CELL_BYTES = 3 * 48 * 64  # For each cell of a board: a slot has up to 3, in 48 tables of 16 lanes.
 
 
 class StarUnits(Units):
@@ -20,7 +22,7 @@ class StarUnits(Units):
 
     def __init__(self, n: int) -> None:
         self.plan = StarPlan(n)
-        self.worker_bytes = WORKER_BYTES >> min(16 - n // 2, 3)
+        self.worker_bytes = LIST_BYTES + CELL_BYTES * math.comb(n // 2, n // 4)
         self.units_a_call = 8 if n < 18 else 1
         arcs = self.plan.arcs
         tiles = (arc.whites.stars * arc.blacks.stars for arc in arcs)

@@ -10,7 +10,7 @@ from puzzlecore.queens._counting.stars.cells cimport (
 )
 
 cdef enum:
-    FAN = 3  # Pairs with one column in common are counted together, which saves loads.
+    FAN = 3  # Pairs with one column in common are counted together, to save loads; 4 is no quicker.
     # The most cells times their pairs of columns, at size 9: (C(16, 9) + 4 C(15, 8)) C(9, 2).
     MOST_PAIRS = 1338480
 
