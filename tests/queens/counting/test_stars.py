@@ -110,11 +110,15 @@ def test_tables_are_those_of_the_twin(simd, fill):
     assert_tables_match(new_counter(fill[0]), *fill)
 
 
-def test_lists_of_many_steps_with_all_squares_open_are_counted_whole(simd):
-    """Outer queens in one corner leave the inner ones free, which fills the sums of a byte."""
-    outer = mask([0, 1, 2, 3, 4, 6, 8]), mask([0, 1, 2, 3, 4, 6, 8])
-    lanes = [mask([9, 0, 15]), mask([9, 14, 16]), mask([9, 1, 2])]
-    assert_tables_match(new_counter(32), 32, 1, *outer, 1 << 9, lanes, 0)
+def test_long_lists_that_leave_some_squares_open_throughout_are_counted_whole(simd):
+    """All 352 placements in one corner miss the far squares, which fills the sums of a byte."""
+    corner, lanes = mask(range(9)), [mask([6, 14, 15]), mask([6, 0, 15])]
+    assert_tables_match(new_counter(32), 32, 0, corner, corner, 1 << 6, lanes, 0)
+
+
+def test_the_second_window_of_32_reaches_a_seventeenth_row(simd):
+    outer, lanes = mask([0, 3, 9, 15]), [mask([9, 0, 15]), mask([9, 15, 16]), mask([9, 1, 16])]
+    assert_tables_match(new_counter(32), 32, 1, outer, mask([4, 7, 11, 15]), 1 << 9, lanes, 4)
 
 
 def test_the_twins_tables_are_those_of_the_colour_split():
@@ -146,7 +150,13 @@ def test_roots_are_split_until_their_lists_have_room(simd, n):
     assert all_tiles(units, units.new_counter(room=1500)) == COUNTS[n] * (1 if n % 2 else 3)
 
 
-@pytest.mark.parametrize("limit", [{"room": 8}, {"cell_limit": 4}])
+def test_a_table_is_the_same_when_its_roots_come_in_many_batches(simd):
+    outer = mask(range(9)), mask(range(9))  # They have 352 placements.
+    lanes = [mask([5, 0, 9]), mask([5, 1, 3])]
+    assert_tables_match(new_counter(20, room=300), 20, 0, *outer, 1 << 5, lanes, 0)
+
+
+@pytest.mark.parametrize("limit", [{"room": 1}, {"cell_limit": 4}])
 def test_a_table_that_could_overflow_is_an_error(simd, limit):
     units = StarUnits(14)
     with pytest.raises(OverflowError, match="could overflow"):

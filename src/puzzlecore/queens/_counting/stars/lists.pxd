@@ -136,7 +136,8 @@ cdef inline bint store_list(
     cdef Lanes32 squares[SHEAVES]
     cdef size_t ends[SHEAVES]
     cdef uint32_t* words = level.words
-    cdef size_t sheaf, at = 0
+    cdef size_t at = 0
+    cdef int sheaf
     cdef Lanes32 rising, falling, both
     cdef Lanes32 up = splat32(next_row.rising_less_falling)
     cdef Lanes32 down = splat32(-next_row.rising_less_falling & 31)
