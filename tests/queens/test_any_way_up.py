@@ -109,7 +109,8 @@ def test_the_first_board_of_a_puzzle_takes_few_steps_on_every_image():
 
 
 def test_a_long_probe_starts_again_and_still_finds_every_board():
-    puzzle = random_blocks(32, 232, seed=4)
+    puzzle = random_blocks(40, 290, seed=12)
     stream = queens.solutions(**puzzle)
-    assert len(stream[:]) == queens.count(**puzzle)
-    assert stream.steps > 1 << 16
+    assert len(stream[:]) == len({*stream}) == 2
+    assert queens.solve(**puzzle) in stream
+    assert stream.steps > 3 << 16  # So one of its three stretches without a board was too long.
