@@ -75,6 +75,7 @@ def _anki(source: Source, layout: Layout) -> Iterator[EntryBatch] | None:
     named = _SEPARATORS.get(named.strip().lower(), named.strip() or named)
     mark = source.options.separator or (named if len(named) == 1 else source.separator())
     mark = "\t" if mark is None or (mark == SPACE and not source.options.separator) else mark
+    source.notes.append(f"an Anki export, split at {mark!r}; if that is wrong, give --separator")
     not_fields = {number.strip() for key, number in headers.items() if key.endswith(" column")}
     has_html = headers.get("html", "").strip().lower() != "false"
 
