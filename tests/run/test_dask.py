@@ -1,5 +1,6 @@
 """Real schedulers and workers on loopback: in this process, or in their own where they must die."""
 
+import ctypes
 import json
 import os
 import pickle
@@ -19,6 +20,9 @@ from toy_jobs import Deadly, Listing, Naps
 from puzzlecore import alphabet, queens, runs
 from puzzlecore._cli import main
 from puzzlecore._run import RunOptions, checkpoint, cluster, loop, remote, run
+
+if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+    pytest.skip("Dask waits for ever for Windows' coarse clock under Wine", allow_module_level=True)
 
 dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
@@ -181,6 +185,7 @@ def test_a_batch_that_really_kills_every_worker_ends_the_run_after_a_save(tmp_pa
         options = RunOptions(executor=client.get_executor(), checkpoint=str(tmp_path / "run"))
         with pytest.raises(ConnectionError, match="12 Dask workers in a row"):
             run(Deadly(100, 7), options)
+        client.wait_for_workers(1)  # Dask cannot close a worker that is starting.
     assert checkpoint.read(str(tmp_path / "run")).pieces
 
 

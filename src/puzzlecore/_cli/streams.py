@@ -21,9 +21,10 @@ def guarded() -> Iterator[None]:
         pass
     os.close(descriptor)
     # Windows gives a file or a pipe its ANSI code page, which lacks most alphabets.
-    encoding = "utf-8" if _ON_WINDOWS and not os.environ.get("PYTHONIOENCODING") else None
+    wants_utf8 = _ON_WINDOWS and not os.environ.get("PYTHONIOENCODING")
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
+            encoding = "utf-8" if wants_utf8 and not stream.isatty() else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         yield

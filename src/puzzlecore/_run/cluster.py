@@ -29,7 +29,7 @@ SHORTEST_TURN_SECONDS = 0.2
 WORKERS_NAMED = 3
 # A fetch that begins just as a worker dies is retried for Dask's connect timeout, 30 s by default.
 RETRY_SECONDS = 40.0
-MOST_DEATHS = 12  # Of workers that had the earliest open batch. Then it is taken to kill them.
+MOST_DEATHS = 12  # Of workers that held one batch, in a row. Then it is taken to kill them.
 TURN_SHRINKAGE = 4  # After a lost batch, so that the next ones fit in a worker's life.
 TURN_GROWTH = 1.05  # After each batch that comes back.
 SMALL_PARCEL_BYTES = (
@@ -134,7 +134,7 @@ class DaskWorkers(PoolWorkers):
         self._shared_parcel: Any = None
         self._longest_turn = self.turn_seconds
         self._positions: dict[Future[Reply], int] = {}  # Of the batches in flight.
-        self._deaths = (0, 0)  # A position, and how many workers died while it was the earliest.
+        self._deaths: dict[int, int] = {}  # Of workers, by the position of the batch they held.
         self._threads: dict[str, int] = {}
         self._paused: list[str] = []
         self._departures: dict[str, float] = {}
@@ -217,16 +217,14 @@ class DaskWorkers(PoolWorkers):
             self.turn_seconds = max(SHORTEST_TURN_SECONDS, self.turn_seconds / TURN_SHRINKAGE)
             self._count_deaths(position, error.allowed_failures + 1)
             return Reply([])
+        # Dask blames each batch that a worker held, but later ones may only have been waiting.
+        self._deaths = {at: deaths for at, deaths in self._deaths.items() if at < position}
         self._received = time.monotonic()
         self.turn_seconds = min(self._longest_turn, self.turn_seconds * TURN_GROWTH)
         return super().receive(future)
 
     def _count_deaths(self, position: int, deaths: int) -> None:
-        """Dask blames each batch that a worker held, but only the earliest has surely run."""
-        if position > min(self._positions.values(), default=position):
-            return
-        deaths += self._deaths[1] if self._deaths[0] == position else 0
-        self._deaths = position, deaths
+        self._deaths[position] = deaths = deaths + self._deaths.get(position, 0)
         if deaths >= MOST_DEATHS:
             raise WorkerError(
                 f"{deaths} Dask workers in a row have died on the same batch; their logs tell why, "
