@@ -1,5 +1,7 @@
 import json
+import os
 import string
+import sys
 from pathlib import Path
 
 import pytest
@@ -91,6 +93,7 @@ def test_profile_prints_a_line_for_each_position():
 def test_without_matplotlib_the_extra_is_named_before_any_work(tmp_path):
     (tmp_path / "matplotlib.py").write_text("raise ImportError")
     figure = tmp_path / "profile.png"
-    result = cli("alphabet", "profile", "--plot", figure, env={"PYTHONPATH": str(tmp_path)})
+    paths = os.pathsep.join([str(tmp_path), *sys.path])
+    result = cli("alphabet", "profile", "--plot", figure, env={"PYTHONPATH": paths})
     assert_refused(result, "puzzlecore[plot]")
     assert not figure.exists()
