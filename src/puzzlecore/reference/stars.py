@@ -13,7 +13,7 @@ from puzzlecore.reference.colours import key
 
 LANES = 16
 KEY_CLASSES = 32
-ARC_BOARDS = {31: 8, 32: 4}
+ARC_BOARDS = {31: (8, 4), 32: (4, 2)}  # The second is for a colour of 19 queens or more.
 
 _Star = tuple[int, list[int]]  # A trunk, and its members.
 _Lists = dict[int, list[tuple[int, int]]]  # By columns: the rising and falling diagonals taken.
@@ -180,6 +180,8 @@ def unit_sums(n: int) -> Iterator[int]:
     """What each unit adds to the tally, before the units are shuffled."""
     bits = (n + 1) // 2
     for size in range(1, bits + 1) if n % 2 else range(bits // 2 + 1):
+        queens = 2 * size - n % 2
+        most = ARC_BOARDS.get(n, (n, n))[max(queens, n - queens) >= 19]
         sets = sorted(_sets(bits, size), key=lambda rows: key(n, rows))
         lasts = [(part * len(sets) - 1) // KEY_CLASSES for part in range(1, KEY_CLASSES + 1)]
         for own_key in sorted({key(n, rows) for rows in sets}):
@@ -188,7 +190,7 @@ def unit_sums(n: int) -> Iterator[int]:
             whites = cover(n, 0, _sets(n // 2, size - 1) if n % 2 else rows)
             blacks = cover(n, 1, [(1 << bits) - 1 ^ outer for outer in rows])
             boards = _boards(n, min(one for one in sets if key(n, one) == own_key))
-            for first in range(0, len(boards), most := ARC_BOARDS.get(n, n)):
+            for first in range(0, len(boards), most):
                 arc = boards[first : first + most]
                 for white in whites:
                     for black in blacks:

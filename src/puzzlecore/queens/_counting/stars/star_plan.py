@@ -13,7 +13,10 @@ from puzzlecore.queens._counting.colours.colour_plan import reversed_set, set_ke
 from puzzlecore.queens._counting.stars.cover import StarMaker
 
 KEY_CLASSES = 32  # Keys share their stars. More classes waste fewer lanes, and take longer to plan.
-ARC_BOARDS = {31: 8, 32: 4}  # With more, a unit of these boards could take over a minute.
+# With more boards in an arc, a unit could take over a minute. The second number is for an uneven
+# split, in which one colour has UNEVEN_QUEENS or more.
+ARC_BOARDS = {31: (8, 4), 32: (4, 2)}
+UNEVEN_QUEENS = 19
 
 
 class Star(NamedTuple):
@@ -87,7 +90,8 @@ class StarPlan:
         lasts = {(part * len(sets) - 1) // KEY_CLASSES for part in range(1, KEY_CLASSES + 1)}
         if n % 2:
             whites = self._whites([rows for rows in by_size[size - 1] if not rows >> self.odd_rows])
-        start, most = 0, ARC_BOARDS.get(n, n)
+        queens = 2 * size - n % 2
+        start, most = 0, ARC_BOARDS.get(n, (n, n))[max(queens, n - queens) >= UNEVEN_QUEENS]
         for end in sorted({bisect_right(keys, keys[last]) for last in lasts}):
             if n % 2 == 0:
                 whites = self._whites(sets[:end])
