@@ -21,7 +21,9 @@ def test_open_boards(simd):
 
 
 def test_stars_are_taken_only_on_the_sets_where_they_were_measured(simd):
-    assert {quickest(n) for n in range(25, 33)} == {"stars" if simd == "avx2" else "colours"}
+    expected = "stars" if simd in ("avx2", "portable") else "colours"
+    assert {quickest(n) for n in range(24, 33)} == {expected}
+    assert quickest(22) == "colours"
 
 
 def test_sparse_boards_are_for_the_tightest_line(simd):

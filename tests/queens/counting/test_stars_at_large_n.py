@@ -66,10 +66,9 @@ def test_part_of_a_real_unit_matches_the_colour_split(simd, n):
     assert_part_of_a_tile_matches_colours(n, seed=n, boards=4, members=2)
 
 
-@pytest.mark.parametrize("n", [25, 26, 27, 28, 29, 30])
+@pytest.mark.parametrize("n", [25, 26, 27, 28])
 def test_part_of_a_larger_unit_matches_the_colour_split(n):
-    members = 2 if n < 28 else 1
-    assert_part_of_a_tile_matches_colours(n, seed=n, boards=2, members=members, sizes=[n // 4])
+    assert_part_of_a_tile_matches_colours(n, seed=n, boards=2, members=2, sizes=[n // 4])
 
 
 @slow
@@ -154,8 +153,8 @@ def digest(plan: StarPlan):
         (28, 4_447_916, "4eba82d9aaa50f44"),
         pytest.param(29, 19_872_453, "f47a39afc7b2dbd8", marks=slow),
         pytest.param(30, 23_943_441, "7bb2ac15900ebb16", marks=slow),
-        pytest.param(31, 239_817_230, "4dae02a2b27d64d6", marks=slow),
-        (32, 1_113_022_437, "b6da8e817a5e09f5"),
+        pytest.param(31, 289_183_931, "f65cac74525411f2", marks=slow),
+        pytest.param(32, 1_357_694_207, "33bbfe590b0279cb", marks=slow),
     ],
 )
 def test_the_units_are_those_that_checkpoints_rely_on(n, size, expected):

@@ -10,7 +10,8 @@ from puzzlecore.queens._counting.numbering import Units
 from puzzlecore.queens._counting.question import Question
 
 # For each instruction set on which it was measured: the n from which it beats `colours`.
-QUICKER_FROM = {"avx2": 23}
+QUICKER_FROM = {"avx2": 23, "portable": 24}
+SPEED_UP = 2  # Roughly. Only the order of the costs matters.
 
 
 class StarMethod(CountMethod):
@@ -30,7 +31,7 @@ class StarMethod(CountMethod):
 
     def cost(self, question: Question) -> float:
         is_quicker = question.n >= QUICKER_FROM.get(_simd.IN_USE, math.inf)
-        return COLOURS.cost(question) / 2 if is_quicker else math.inf
+        return COLOURS.cost(question) / SPEED_UP if is_quicker else math.inf
 
 
 STARS = StarMethod()
