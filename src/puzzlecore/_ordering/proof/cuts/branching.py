@@ -19,7 +19,7 @@ from puzzlecore._ordering.proof.cuts.separation import WHOLE
 
 MOST_CERTIFIED_ITEMS = 5_000_000  # In all cycles of a part's certificate.
 MOST_OPENING_CELLS = 1 << 32  # Annealed before the first cut: about a second.
-UNAIDED_WORK = 1 << 24  # Most proofs are over by then, and need no more annealing.
+UNAIDED_WORK = 1 << 25  # Most proofs are over by then, and need no more annealing.
 CELLS_A_WORK = 30  # After that, annealing has about a quarter of the time.
 FRACTIONAL = 1e-3  # A share is further than this from 0 and from 1.
 MOST_FAILURES = 3  # Of the solver, in one case. The case then stays open, with a true bound.
@@ -97,7 +97,9 @@ class PartProof:
             if program.may_exceed(self.best.loss - self.margins.grain) and self._is_closed():
                 return None
             if program.work > UNAIDED_WORK:
-                yield from self._incumbent.anneal(CELLS_A_WORK * program.work, stop)
+                yield from self._incumbent.anneal(
+                    CELLS_A_WORK * (program.work - UNAIDED_WORK), stop
+                )
             if self._seen_from is not self.best:
                 self._seen_from = self.best
                 program.look_from(self.best.order)
@@ -122,9 +124,13 @@ class PartProof:
         return None
 
     def _choose(self, doubts: NDArray[np.float64]) -> int:
-        program = self._program
-        weights = self.margins.points[program.winners, program.losers]
-        return int((doubts * weights * (doubts >= FRACTIONAL)).argmax())
+        """A pair in doubt that is heavy, and far apart, since deciding it then decides others."""
+        winners, losers = self._program.winners, self._program.losers
+        places = np.argsort(self.best.order)
+        merits = (
+            doubts * self.margins.points[winners, losers] * abs(places[winners] - places[losers])
+        )
+        return int((merits * (doubts >= FRACTIONAL)).argmax())
 
     def _is_closed(self) -> bool:
         self._check()
@@ -148,6 +154,8 @@ class PartProof:
         if self.tree:
             case.split = int(program.winners[column]), int(program.losers[column]), keeps, loses
         case.packing = Packing()
+        if not self.tree:
+            keeps.packing = loses.packing = case.packing
         now, later = (loses, keeps) if program.shares[column] > 0.5 else (keeps, loses)
         self.branches += 1
         heapq.heappush(self._open, (later.least_loss, -self.branches, later))

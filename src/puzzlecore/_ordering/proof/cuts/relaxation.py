@@ -6,6 +6,7 @@ it in floats, and nothing rests on those: its duals are rounded to a packing, an
 out in whole numbers what that packing proves.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -25,11 +26,16 @@ from puzzlecore._ordering.proof.cuts.packing import (
 from puzzlecore._ordering.proof.cuts.separation import ABSENT, WHOLE, Separator
 
 COST_BITS = 20  # The greatest cost is about this long, which suits the solver's tolerances.
-MOST_COST = 1 << 26  # Under a zoom, a greater cost says no more than this one.
-GAP_BITS = 10  # A zoom makes the gap that is left a cost of this length.
+MOST_COST = 1 << 28  # Under a zoom, a greater cost says no more than this one.
+GAP_BITS = 8  # A zoom makes the gap that is left a cost of this length,
+HELD_BITS = 14  # and holds this much of each amount back, as room for the solver to correct it.
 MOST_SPARE = 1 << 30
 ITEMS_A_ROUND = 60_000  # In all its cuts.
-SLACK_ROUNDS = 2  # A row that is slack so often in a row is dropped.
+# In a small program a round costs more than its rows. So it has all its columns from the start,
+# and a round is filled up with cuts that share arcs.
+FEW_PAIRS = 1000
+FEW_ITEMS = 1000
+SLACK_ROUNDS = 3  # A row that is slack so often in a row is dropped.
 TOLERANCE = 1e-6
 # A longer solve asks after each pivot whether to stop, which would slow a short one by a third.
 UNWATCHED_WORK = 1 << 22  # Pivots times rows.
@@ -61,7 +67,11 @@ class Relaxation:
         self._slack_for = np.zeros(0, np.intp)
         self._lost_arcs = self.winners, self.losers
 
-        self.shares = np.zeros(0)  # These three are of the last solve.
+        self._is_small = np.count_nonzero(points) <= 2 * FEW_PAIRS
+        if self._is_small:
+            self._add_columns(*(points > 0).nonzero())
+
+        self.shares = np.zeros(len(self.winners))  # These three are of the last solve.
         self.cost = 0.0
         self.solution = Solution(self._cycles, np.zeros(0), self.zoom)
         self.work = 0  # Pivots times rows, in all: a clock that every run agrees on.
@@ -80,14 +90,17 @@ class Relaxation:
         heads = np.concatenate([self._lost_arcs[1], self.winners[doubted]])
         # Short arcs go first, since they have the fewest ways round.
         by_span = np.argsort(places[tails] - places[heads], kind="stable")
-        cuts = Cycles(
-            *self._separator.cuts(tails[by_span], heads[by_span], ITEMS_A_ROUND, self._stop)
-        )
+        tails, heads = tails[by_span], heads[by_span]
+        cuts = Cycles(*self._separator.cuts(tails, heads, ITEMS_A_ROUND, False, self._stop))
         if not len(cuts.sizes):
             return False
+        if self._is_small and (room := FEW_ITEMS - len(cuts.items)) > 0:
+            shared = self._separator.cuts(self.winners, self.losers, room, True, self._stop)
+            cuts = cuts.joined(Cycles(*shared))
         self._drop_slack_rows()
         tails, heads, starts = cuts.items, cuts.heads(), cuts.starts
-        self._add_columns(tails, heads)
+        if not self._is_small:
+            self._add_columns(tails, heads)
         columns = self._column_of[tails, heads]
         floors = 1.0 - np.add.reduceat(columns < 0, starts, dtype=np.intp)
         ceilings = np.full(len(floors), np.inf)
@@ -148,15 +161,14 @@ class Relaxation:
         unit = max(self._margins.grain, gap >> GAP_BITS)
         if 16 * gap > self.zoom.unit or unit >= self.zoom.unit:
             return None
-        # What is held back is the room that the solver has to correct each amount.
-        return Zoom(unit, packing.lowered(unit * AMOUNT_PARTS << COST_BITS))
+        return Zoom(unit, packing.lowered(unit * AMOUNT_PARTS << HELD_BITS))
 
     def solve(self) -> bool:
         """Say whether the solution is the optimum. If not, its duals still give a bound."""
         if not len(self._floors):
             return True
-        highs, rows = self._highs, len(self._floors)
-        status = self._run(UNWATCHED_WORK // rows + 1)
+        highs = self._highs
+        status = self._run(UNWATCHED_WORK // self._pivot_work())
         if status == highspy.HighsModelStatus.kIterationLimit:
             watch = _watcher(self._stop)
             highs.cbSimplexInterrupt.subscribe(watch)
@@ -179,10 +191,12 @@ class Relaxation:
     def _run(self, most_pivots: int) -> highspy.HighsModelStatus:
         self._highs.setOptionValue("simplex_iteration_limit", most_pivots)
         self._highs.run()
-        self.work += (self._highs.getInfo().simplex_iteration_count + 20) * (
-            len(self._floors) + 500
-        )
+        self.work += (self._highs.getInfo().simplex_iteration_count + 20) * self._pivot_work()
         return self._highs.getModelStatus()
+
+    def _pivot_work(self) -> int:
+        """A large program is sparse, or else hopeless, so its rows count for less."""
+        return 500 + 30 * math.isqrt(len(self._floors))
 
     def _tell_separator(self, reduced_costs: NDArray[np.float64]) -> None:
         there, back = (self.winners, self.losers), (self.losers, self.winners)

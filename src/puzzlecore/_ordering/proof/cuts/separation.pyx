@@ -65,17 +65,18 @@ cdef class Separator:
         self.starts = np.append(0, is_rival.sum(axis=1).cumsum()).astype(np.int64)
         self.rivals = np.broadcast_to(np.arange(size, dtype=np.uint16), (size, size))[is_rival]
         self.is_complete = len(self.rivals) == size * (size - 1)
-        self.heap = np.empty(1 if self.is_complete else len(self.rivals) + 1, np.int64)
+        self.heap = np.empty(len(self.rivals) + 1, np.int64)
         self.keys = np.empty(size, np.int64)
         self.came_from, self.cycle = np.empty((2, size), np.uint16)
 
     def cuts(
         self, const uint16_t[::1] tails, const uint16_t[::1] heads, Py_ssize_t room,
-        const uint8_t[::1] stop,
+        bint may_share, const uint8_t[::1] stop,
     ):
         """Cuts through these arcs, until they have `room` items: their sizes, and their items.
 
         Unless `stop` is set, there is none only if no cycle through any of the arcs is short.
+        If they `may_share`, each arc that is not used up gets one cut, even through those that are.
         """
         cdef uint16_t[::1] sizes = np.empty(room, np.uint16)
         cdef uint16_t[::1] items = np.empty(room + len(self.cycle), np.uint16)
@@ -85,8 +86,8 @@ cdef class Separator:
             for arc in range(tails.shape[0]):
                 if filled >= room or stop_requested(<const char*>&stop[0]):
                     break
-                for _repeat in range(CYCLES_AN_ARC):
-                    size = self.find(tails[arc], heads[arc]) if filled < room else 0
+                for _repeat in range(1 if may_share else CYCLES_AN_ARC):
+                    size = self.find(tails[arc], heads[arc], may_share) if filled < room else 0
                     if not size:
                         break
                     self.use_up(size)
@@ -96,14 +97,16 @@ cdef class Separator:
                     count, filled = count + 1, filled + size
         return np.array(sizes[:count], np.intp), np.array(items[:filled])
 
-    cdef int find(self, int tail, int head) noexcept nogil:
+    cdef int find(self, int tail, int head, bint may_share) noexcept nogil:
         """Put a cut through the arc into `cycle`, and return its size, or 0."""
         cdef int limit = SHORT_ENOUGH - self.lengths[tail, head]
         if limit <= 0 or self.spares[tail, head] == USED_UP:
             return 0
+        if may_share:
+            return self.find_path(tail, head, limit, True)
         if self.find_triangle(tail, head, limit):
             return 3
-        return 0 if self.is_complete else self.find_path(tail, head, limit)
+        return 0 if self.is_complete else self.find_path(tail, head, limit, False)
 
     cdef bint find_triangle(self, int tail, int head, int limit) noexcept nogil:
         cdef int64_t at, shortfall, spare, merit, best = 0
@@ -121,7 +124,7 @@ cdef class Separator:
         self.cycle[0], self.cycle[1] = <uint16_t>tail, <uint16_t>head
         return best > 0
 
-    cdef int find_path(self, int tail, int head, int limit) noexcept nogil:
+    cdef int find_path(self, int tail, int head, int limit, bint may_share) noexcept nogil:
         """Dijkstra's search. Of the shortest paths it takes one with few arcs, and wide ones."""
         cdef int64_t* heap = &self.heap[0]
         cdef int64_t at, key, onward, too_long = <int64_t>limit << TOLL_BITS
@@ -143,7 +146,7 @@ cdef class Separator:
                 spare = self.spares[item, rival]
                 onward = key + (<int64_t>self.lengths[item, rival] << TOLL_BITS)
                 onward += 2 + (spare < need)
-                if onward < self.keys[rival] and spare != USED_UP:
+                if onward < self.keys[rival] and (may_share or spare != USED_UP):
                     self.keys[rival], self.came_from[rival] = onward, <uint16_t>item
                     push(heap, waiting, onward << ITEM_BITS | rival)
                     waiting += 1
@@ -162,8 +165,9 @@ cdef class Separator:
         cdef int nth, tail, head
         cdef int64_t left, least = INT64_MAX
         for nth in range(size):
-            least = min(least, self.spares[self.cycle[nth], self.cycle[(nth + 1) % size]])
+            left = self.spares[self.cycle[nth], self.cycle[(nth + 1) % size]]
+            least = least if left == USED_UP else min(least, left)
         for nth in range(size):
             tail, head = self.cycle[nth], self.cycle[(nth + 1) % size]
             left = self.spares[tail, head] - least
-            self.spares[tail, head] = self.spares[head, tail] = <int32_t>left if left else USED_UP
+            self.spares[tail, head] = self.spares[head, tail] = <int32_t>left if left > 0 else USED_UP
