@@ -38,7 +38,7 @@ MOST_MEMBER_ITEMS = 1 << 19  # Of all members together, since each pause writes 
 FOUNDING_SHARE = 8  # The founders take one step in so many.
 CHILD_SWEEPS = 10
 FOUNDER_HEAT = 1 / 8  # The first temperatures, in each item's own scale. They fall evenly to 0.
-CHILD_HEAT = 1 / 20
+CHILD_HEAT = 1 / 24
 NICHE = 1 / 2  # At first, near is within this share of the distance between founders.
 
 CELLS_A_CALL = 1 << 27  # Surveyed between looks at the clock: about a fortieth of a second.
