@@ -82,7 +82,9 @@ def main():
     parser.add_argument("--baseline")
     parser.add_argument("--seconds", type=float, default=20)
     args = parser.parse_args()
-    rivals = {"baseline": partial(by_baseline, args.baseline, args.seconds)} if args.baseline else {}
+    rivals = (
+        {"baseline": partial(by_baseline, args.baseline, args.seconds)} if args.baseline else {}
+    )
     rivals |= {"igraph": by_igraph} if find_spec("igraph") else {}
     print(f"{'':14}{'ours':>9}", *(f"{name:>10} {'ratio':>8}" for name in rivals))
     ratios = {name: [] for name in rivals}

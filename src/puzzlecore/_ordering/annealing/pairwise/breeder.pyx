@@ -19,6 +19,7 @@ import numpy as np
 
 cdef enum:
     MOST_RECORDS = 64  # A call returns early when it has so many.
+    HALVES_ONCE_IN = 4  # Children. The others are crossed by cycles, which disturbs less.
 
 cdef struct PairwisePlan:  # As in pairwise_method.py.
     int64_t steps
@@ -206,16 +207,20 @@ cdef class Breeder:
                 other = self.below(place + 1)
                 self.order[place], self.order[other] = self.order[other], self.order[place]
         else:
-            self.cooling = self.plan.child_sweeps
+            # Fewer sweeps also begin cooler. The mix suits coarse faults and fine ones.
+            self.cooling = 1 + self.below(<int>self.plan.child_sweeps)
             mother = self.below(self.count)
             other = self.below(self.count)
             mother = other if self.scores[other] > self.scores[mother] else mother
             father = (mother + 1 + self.below(self.count - 1)) % self.count
-            self.cross(&self.orders[mother, 0], &self.orders[father, 0])
+            if self.below(HALVES_ONCE_IN):
+                self.cross_cycles(mother, father)
+            else:
+                self.cross_halves(&self.orders[mother, 0], &self.orders[father, 0])
         for place in range(self.lineup.size):
             self.places[self.order[place]] = <uint16_t>place
 
-    cdef void cross(self, const uint16_t* mother, const uint16_t* father) noexcept nogil:
+    cdef void cross_halves(self, const uint16_t* mother, const uint16_t* father) noexcept nogil:
         """Half of the items take the father's order, in the places that the mother gives them."""
         cdef uint16_t* is_chosen = &self.flags[0]
         cdef uint16_t* chosen = &self.spare[0]
@@ -232,6 +237,20 @@ cdef class Breeder:
             item = mother[place]
             self.lineup.order[place] = <uint16_t>(item + is_chosen[item] * (chosen[count] - item))
             count += is_chosen[item]
+
+    cdef void cross_cycles(self, int mother, int father) noexcept nogil:
+        """Each cycle of places that the parents fill with the same items comes from one of them."""
+        cdef uint16_t* is_filled = &self.flags[0]
+        cdef int start, place, parent
+        for place in range(self.lineup.size):
+            is_filled[place] = False
+        for start in range(self.lineup.size):
+            if is_filled[start]:
+                continue
+            place, parent = start, father if self.below(2) else mother
+            while not is_filled[place]:
+                is_filled[place], self.order[place] = True, self.orders[parent, place]
+                place = self.member_places[mother, self.orders[father, place]]
 
     cdef inline int below(self, int limit) noexcept nogil:
         return draw_below(&self.lineup.random, limit)

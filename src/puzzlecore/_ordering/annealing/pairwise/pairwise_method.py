@@ -3,7 +3,7 @@
 import base64
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from puzzlecore._ordering.annealing.anneal_method import (
     Restart,
 )
 from puzzlecore._ordering.annealing.pairwise.margin_table import MarginTable
+from puzzlecore._run.fields import whole
 from puzzlecore._run.job import Json
 from puzzlecore._simd import kernel
 
@@ -32,14 +33,15 @@ RESTARTS_A_SLOW_DOUBLING = 8
 MOST_DOUBLINGS = 18
 
 LONE_STEPS_AN_ITEM = 16  # In a shorter restart, one long cooling does better than a population.
-MEMBERS = 4
+MEMBERS_A_ROOT = 1 / 4  # A population has this many for the square root of its steps.
 MOST_MEMBERS = 256
 MOST_MEMBER_ITEMS = 1 << 19  # Of all members together, since each pause writes them out.
-FOUNDING_SHARE = 8  # The founders take one step in so many.
-CHILD_SWEEPS = 10
+FOUNDING_SHARE = 8  # The founders take one step in so many, at most.
+ITEMS_A_FOUNDER_SWEEP = 8  # Founders that cool for longer come out too much alike.
+CHILD_SWEEPS = 12
 FOUNDER_HEAT = 1 / 8  # The first temperatures, in each item's own scale. They fall evenly to 0.
-CHILD_HEAT = 1 / 24
-NICHE = 1 / 2  # At first, near is within this share of the distance between founders.
+CHILD_HEAT = 1 / 18
+NICHE = 0.6  # At first, near is within this share of the distance between founders.
 
 CELLS_A_CALL = 1 << 27  # Surveyed between looks at the clock: about a fortieth of a second.
 MOVE_CELLS = 500  # What moving an item costs, in cells surveyed.
@@ -51,7 +53,7 @@ class PairwisePlan(NamedTuple):
     steps: int
     capacity: int  # Of the population.
     founder_sweeps: int  # The hot ones of each founder,
-    child_sweeps: int  # and of each child.
+    child_sweeps: int  # and the most of a child.
     founder_heat: float
     child_heat: float
     niche: float
@@ -62,8 +64,8 @@ class PairwisePlan(NamedTuple):
         capacity, sweeps = 1, steps - steps // 8
         if steps > LONE_STEPS_AN_ITEM * size:
             most = min(MOST_MEMBERS, MOST_MEMBER_ITEMS // max(size, 1))
-            capacity = max(1, min(most, int(math.isqrt(steps) // MEMBERS)))
-            sweeps = steps // (FOUNDING_SHARE * capacity)
+            capacity = max(1, min(most, int(math.isqrt(steps) * MEMBERS_A_ROOT)))
+            sweeps = min(steps // (FOUNDING_SHARE * capacity), size // ITEMS_A_FOUNDER_SWEEP)
         heats = FOUNDER_HEAT, CHILD_HEAT
         target = NEVER if target is None else target
         return cls(steps, capacity, max(1, sweeps), CHILD_SWEEPS, *heats, NICHE, target)
@@ -93,35 +95,22 @@ class BreederState(NamedTuple):
     @classmethod
     def loaded(cls, saved: dict[str, Json], size: int, plan: PairwisePlan) -> "BreederState":
         """Raises ValueError, TypeError or KeyError unless it is sound."""
-        scores = list(saved["scores"])
+        scores = [whole(score, -NEVER) for score in saved["scores"]]
         orders = np.frombuffer(base64.b64decode(saved["orders"], validate=True), "<u2")
         orders = orders.reshape(len(scores) + 2, size)
         if len(scores) > plan.capacity or (np.sort(orders) != np.arange(size)).any():
             raise ValueError("an order lacks a row, or the population is too large")
         sweeps = plan.founder_sweeps if len(scores) < plan.capacity else plan.child_sweeps
-        ranges = [
-            (saved["step"], 0, plan.steps),
-            (saved["cooling"], 0, sweeps),
-            (saved["random"], 0, (1 << 64) - 1),
-            (saved["spread"], 0, len(scores) * size**2),
-            *((score, -NEVER, NEVER) for score in (saved["best_score"], *scores)),
-        ]
-        if not all(
-            type(number) is int and least <= number <= most for number, least, most in ranges
-        ):
-            raise ValueError("a number is out of range")
-        numbers: list[Any] = [number for number, _, _ in ranges[:4]]
-        step, cooling, random, spread = numbers
         return cls(
-            step,
-            cooling,
-            random,
-            spread,
-            orders[0],
-            orders[1],
-            saved["best_score"],
-            orders[2:],
-            scores,
+            step=whole(saved["step"], 0, plan.steps),
+            cooling=whole(saved["cooling"], 0, sweeps),
+            random=whole(saved["random"], 0, (1 << 64) - 1),
+            spread=whole(saved["spread"], 0, len(scores) * size**2),
+            order=orders[0],
+            best_order=orders[1],
+            best_score=whole(saved["best_score"], -NEVER),
+            members=orders[2:],
+            scores=scores,
         )
 
 
