@@ -1,11 +1,14 @@
 """A matrix's cells as whole numbers over one denominator, with no rounding at all."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from puzzlecore._ordering.proof.cuts.margins import Items, Margins
-from puzzlecore.ranking._points import Numbers, Points, _exact_sum
+from puzzlecore.ranking._points import Numbers, Points
 
 _MANTISSA_BITS = 53
+_BAND = 32  # Rows that are added at a time.
 
 
 class ExactCells:
@@ -17,7 +20,7 @@ class ExactCells:
         self._are_floats = self._cells.dtype == np.float64
         self.denominator = points.denominator if given is None else points.given_denominator
         if self._are_floats:
-            least = np.abs(self._cells).min(where=self._cells != 0, initial=1)
+            least = min(np.abs(row[row != 0]).min(initial=1) for row in self._cells)
             self.denominator = 2 ** (_MANTISSA_BITS - int(np.frexp(least)[1]))
 
     def margins(self) -> Margins:
@@ -36,8 +39,16 @@ class ExactCells:
         wins, losses = self._cells[winners, losers], self._cells[losers, winners]
         return [a - b for a, b in zip(self._wholes(wins), self._wholes(losses), strict=True)]
 
-    def total(self, winners: Items, losers: Items) -> int:
-        return self._sum(self._cells[winners, losers]) - self._sum(self._cells[losers, winners])
+    def score(self, order: Items) -> int:
+        return int(self._points.above(order) * self.denominator)
+
+    def top(self, rows: Items) -> int:
+        total = Fraction(0)
+        for first in range(0, len(rows), _BAND):
+            band, later = rows[first : first + _BAND], rows[first:]
+            ahead, behind = self._cells[np.ix_(band, later)], self._cells[np.ix_(later, band)]
+            total += self._points.added(np.triu(np.maximum(ahead, behind.T)))
+        return int(total * self.denominator)
 
     def _wholes(self, cells: Numbers) -> list[int]:
         numbers: list[int] = cells.tolist()
@@ -45,8 +56,3 @@ class ExactCells:
             return numbers
         ratios = map(float.as_integer_ratio, cells.tolist())
         return [above * (self.denominator // below) for above, below in ratios]
-
-    def _sum(self, cells: Numbers) -> int:
-        return int(
-            _exact_sum(cells) * self.denominator if self._are_floats else sum(cells.tolist())
-        )

@@ -26,8 +26,7 @@ Locate: TypeAlias = Callable[[int], str]
 _MOST_DECIMALS = 22  # 10**22 is the last power of ten that a float holds exactly.
 _MOST_DIGITS = 15  # No two decimals of this many digits read as one float.
 _SAMPLE = 1000  # Numbers on which a count of decimals is tried before all are.
-_MANTISSA_BITS = 53
-_HALF_MANTISSA_BITS = 27
+_BAND = 16  # Rows that are added at a time, so that the work stays in the cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +58,21 @@ class Points:
         return np.asarray(self.cells.astype(object) / self.denominator, np.float64)
 
     def above(self, rows: Sequence[int] | NDArray[Any]) -> Fraction:
-        """The exact score of the rows in this order. Reversed, they give what is against it."""
-        places = np.argsort(rows)
-        is_above = places[:, np.newaxis] < places
-        if self.given is None:
-            return Fraction(int(self.cells.sum(where=is_above)), self.denominator)
-        if self.given.dtype == object:
-            return Fraction(sum(self.given[is_above].tolist()), self.given_denominator)
-        return _exact_sum(self.given[is_above])
+        """The exact score of some rows in this order. Reversed, they give what is against it."""
+        cells, ordered = self.cells if self.given is None else self.given, np.asarray(rows, np.intp)
+        bands = (
+            np.triu(cells[ordered[first : first + _BAND]].take(ordered[first:], axis=1))
+            for first in range(0, len(ordered), _BAND)
+        )
+        return sum(map(self.added, bands), Fraction(0))
+
+    def added(self, cells: Numbers) -> Fraction:
+        """The exact sum of some of the true cells: of `given` if there is one."""
+        if cells.dtype == np.float64:
+            return _exact_sum(cells)
+        return Fraction(
+            int(cells.sum()), self.denominator if self.is_exact else self.given_denominator
+        )
 
     def shown(self, score: Fraction) -> float:
         """A score as users see it: an int if all cells are whole, else the nearest float."""
@@ -193,15 +199,10 @@ def _too_large(numbers: Numbers, locate: Locate) -> ValueError:
 
 
 def _exact_sum(floats: NDArray[np.float64]) -> Fraction:
-    """Mantissas of one exponent are added in halves, which are too short to be rounded."""
-    fractions, exponents = np.frexp(floats[floats != 0])
-    if not exponents.size:
-        return Fraction(0)
-    least = int(exponents.min())
-    halves = np.divmod(np.ldexp(fractions, _MANTISSA_BITS), 2.0**_HALF_MANTISSA_BITS)
-    highs, lows = (np.bincount(exponents - least, half).tolist() for half in halves)
-    total = sum(
-        ((int(high) << _HALF_MANTISSA_BITS) + int(low)) << shift
-        for shift, (high, low) in enumerate(zip(highs, lows, strict=True))
-    )
-    return total * Fraction(2) ** (least - _MANTISSA_BITS)
+    """A large pivot rounds them to one grid, on which they add exactly. What is left goes again."""
+    total, rest = Fraction(0), floats
+    while largest := np.abs(rest).max(initial=0):
+        pivot = math.ldexp(4, math.frexp(largest)[1] + floats.size.bit_length())
+        rounded = (rest + pivot) - pivot
+        total, rest = total + Fraction(float(rounded.sum())), rest - rounded
+    return total

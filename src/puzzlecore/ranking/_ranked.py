@@ -15,6 +15,7 @@ from puzzlecore._ordering.annealing.pairwise.margin_table import MarginTable
 from puzzlecore._ordering.annealing.pairwise.pairwise_method import FIRST_STEPS, PairwiseMethod
 from puzzlecore._public import public
 from puzzlecore._run import RunOptions, long_job, run_to_result, stored_parameters
+from puzzlecore._run.fields import real, text, typed, whole
 from puzzlecore._run.job import Json, RunState
 from puzzlecore._run.options import Path, Progress
 from puzzlecore._seeds import Rng, seed_of
@@ -134,7 +135,7 @@ def anneal(
         raise ValueError("shard needs rng, so that all shards belong to one run")
     if restarts is not None:
         restarts = whole_number("restarts", restarts, 1, NEVER)
-    wanted = None if target is None else _checked_target(target)
+    target = None if target is None else _checked_target(target)
     if rng is None and isinstance(begun := stored_parameters(options).get("seed"), int):
         rng = begun
     seed, matrix = seed_of(rng), as_matrix(matrix)
@@ -144,9 +145,8 @@ def anneal(
     table, method = MarginTable(matrix._points.cells), RankingAnnealJob.methods[0]
     if restarts is None and options.time_limit is None:
         restarts = method.default_restarts(table)
-    enough = table.top if wanted is None else min(table.top, _least_points(matrix._points, wanted))
-    settings = AnnealSettings(seed, restarts, method.default_steps(table), enough, rows)
-    job = RankingAnnealJob(matrix, table, settings)
+    settings = AnnealSettings(seed, restarts, method.default_steps(table), start=rows)
+    job = RankingAnnealJob(matrix, table, settings, target)
     if report := options.on_best:
         options = options._replace(
             on_best=lambda spelled, points: report(*job.read(spelled, points))
@@ -161,19 +161,19 @@ def time_left(options: RunOptions, started: float) -> RunOptions:
     return options._replace(time_limit=max(0.0, options.time_limit - time.monotonic() + started))
 
 
-def _checked_target(target: Any) -> Fraction:
+def _checked_target(target: Any) -> float:
     if isinstance(target, bool | str) or not hasattr(target, "__float__"):
         raise TypeError(f"the target must be a number, not {quoted(target)}")
     if hasattr(target, "__index__"):
-        return Fraction(int(target))
+        return int(target)
     if not math.isfinite(target):
         raise ValueError(f"the target must be a finite number, not {quoted(target)}")
-    return Fraction(float(target))
+    return float(target)
 
 
-def _least_points(points: Points, score: Fraction) -> int:
+def _least_points(points: Points, score: float) -> int:
     """The fewest points of an order whose score may be shown as this much."""
-    least = math.ceil(score * points.denominator)
+    least = math.ceil(Fraction(score) * points.denominator)
     if not points.is_exact:
         least -= points.cells.size // 4 + 1  # Each cell above the diagonal is off by half at most.
     elif abs(least) < NEVER and points.shown(Fraction(least - 1, points.denominator)) >= score:
@@ -188,12 +188,17 @@ class RankingAnnealJob(AnnealJob[MarginTable]):
     methods = (PairwiseMethod(),)
     schemes = (PairwiseMethod.scheme,)
     most_ties = 1
+    evenly_paced = False
     hashed = MappingProxyType(
         {"matrix_sha256": "matrix", "labels": "list of labels", "start": "start"}
     )
 
-    def __init__(self, matrix: Matrix, table: MarginTable, settings: AnnealSettings) -> None:
+    def __init__(
+        self, matrix: Matrix, table: MarginTable, settings: AnnealSettings, target: float | None
+    ) -> None:
         method, self._matrix = self.methods[0], matrix
+        enough = NEVER if target is None else _least_points(matrix._points, target)
+        settings = settings._replace(target=min(enough, table.top))
         self._last_spelled: tuple[Sequence[int], str] | None = None
         parameters = {
             "labels": [stored_label(label) for label in matrix.labels],
@@ -202,7 +207,7 @@ class RankingAnnealJob(AnnealJob[MarginTable]):
             "steps": settings.steps,
             "seed": settings.seed,
             "start": settings.start,
-            "target": settings.target,
+            "target": target,
             "total": table.total,
             "denominator": matrix._points.denominator,
             "whole": isinstance(matrix._points.shown(Fraction(0)), int),
@@ -216,6 +221,34 @@ class RankingAnnealJob(AnnealJob[MarginTable]):
 
     def parameters(self) -> dict[str, Json]:
         return {"matrix_sha256": self._matrix._digest} | self.result_parameters
+
+    @classmethod
+    def shown_parameters(cls, parameters: dict[str, Json]) -> dict[str, Json]:
+        shown = {name: parameters[name] for name in ("matrix_sha256", "restarts", "seed", "target")}
+        return {"rows": len(parameters["labels"])} | shown
+
+    @classmethod
+    def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
+        super().check_stored(parameters, state)
+        text(parameters["matrix_sha256"])
+        rows = list(range(len(restored_label(typed(parameters["labels"], list)))))
+        whole(parameters["seed"], most=math.inf)
+        whole(parameters["restarts"] or 0)
+        whole(parameters["total"], -NEVER)
+        whole(parameters["denominator"], 1, math.inf)
+        typed(parameters["whole"], bool)
+        typed(parameters["target"], int, float, type(None))
+        found = [(saved["best"], saved["best_score"]) for saved in state.paused.values()]
+        found += [(spelled, state.tally["score"]) for _, spelled in state.tally["orders"]]
+        orders = [] if parameters["start"] is None else [parameters["start"]]
+        for spelled, score in found:
+            order, sums = _unspelled(spelled)
+            whole(score, -NEVER)
+            if len([real(each, -math.inf) for each in sums]) not in (0, 2):
+                raise ValueError("an order has both of its sums, or neither")
+            orders.append(order)
+        if any(sorted(order) != rows for order in orders):
+            raise ValueError("an order has each row once")
 
     def spell(self, order: Sequence[int]) -> str:
         points, last = self._matrix._points, self._last_spelled
@@ -262,4 +295,4 @@ class RankingAnnealJob(AnnealJob[MarginTable]):
 
 def _unspelled(spelled: str) -> tuple[list[int], list[float]]:
     rows, *sums = spelled.split(";")
-    return [int(row) for row in rows.split()], [float(text) for text in sums]
+    return [int(row) for row in rows.split()], [float(each) for each in sums]

@@ -20,7 +20,11 @@ class LongMargins(Protocol):
 
     def each(self, winners: Items, losers: Items) -> list[int]: ...
 
-    def total(self, winners: Items, losers: Items) -> int: ...
+    def score(self, order: Items) -> int:
+        """Among these items alone."""
+
+    def top(self, rows: Items) -> int:
+        """Their score if they lost no pair."""
 
 
 class Margins:
@@ -31,6 +35,7 @@ class Margins:
     ) -> None:
         self.points, self.long, self.size = points, long, len(points)
         self.rows = np.arange(self.size) if rows is None else rows  # In the whole matrix.
+        self._top: int | None = None
 
     def among(self, items: list[int]) -> "Margins":
         """For some of the items, in rising order."""
@@ -60,6 +65,7 @@ class Margins:
 
     def loss(self, order: Sequence[int]) -> int:
         if self.long:
-            winners, losers = self.lost(order).nonzero()
-            return self.long.total(self.rows[winners], self.rows[losers])
+            if self._top is None:
+                self._top = self.long.top(self.rows)
+            return self._top - self.long.score(self.rows[list(order)])
         return int((self.points * self.lost(order)).sum())
