@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from puzzlecore import alphabet, queens
+from puzzlecore import alphabet, queens, ranking
 from puzzlecore.alphabet import Words
 
 pytestmark = [
@@ -20,6 +20,7 @@ HEAP_SLACK = 1 << 20  # Bytes. The allocators take memory in steps, and each thr
 LIST = ["cab", "bad", "ace", "deaf"]
 FILE = Path(__file__).parent / "alphabet" / "word-files" / "levels.csv"
 WORDS, BOARD = Words(LIST), queens.Board([1, 3, 0, 2])
+CYCLE = ranking.Matrix([[0, 1, 0], [0, 0, 2], [3, 0, 0]])
 CALLS = {
     "count": lambda: queens.count(6, unique=True),
     "count by the join": lambda: queens.count(6, method="join"),
@@ -39,6 +40,8 @@ CALLS = {
     "memetic": lambda: alphabet.anneal(["ab"], method="memetic", restarts=1, steps=5, workers=1),
     "classic": lambda: alphabet.anneal(["ab"], method="classic", restarts=1, steps=5, workers=1),
     "prove": lambda: alphabet.prove(["ab"], all_orders=True),
+    "ranking.anneal": lambda: ranking.anneal(CYCLE, restarts=1, workers=1),
+    "ranking.prove": lambda: ranking.prove(CYCLE),
 }
 
 

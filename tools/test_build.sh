@@ -27,7 +27,7 @@ fetch_arm_python() {
     version=$(readlink "$root/usr/bin/python3")
     python -m pip install --quiet --target "$root/packages" --python-version "${version#python}" \
         --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 --only-binary :all: \
-        numpy rich filelock chardet python-calamine pytest pytest-timeout hypothesis matplotlib distributed
+        numpy rich filelock chardet python-calamine highspy pytest pytest-timeout hypothesis matplotlib distributed
     printf '#!/bin/sh\nPYTHONHOME="%s/usr" exec qemu-aarch64 -L "%s" -0 "$0" "%s" "$@"\n' \
         "$root" "$root" "$root/usr/bin/python3" >"$root/python"
     chmod +x "$root/python"

@@ -129,7 +129,8 @@ def test_a_graph_without_a_cycle_ends_the_search_at_once():
 
 
 def test_a_sparse_graph_gets_its_best_score():
-    assert anneal(cells := graph(60, 3), restarts=6, rng=1).score == ranking.prove(cells).score
+    cells = graph(60, 3)
+    assert anneal(cells, restarts=6, rng=1).score == ranking.prove(cells).score
 
 
 @pytest.mark.parametrize("kind", KINDS)

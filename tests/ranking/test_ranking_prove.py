@@ -102,19 +102,19 @@ def test_floats_are_proved_as_they_were_given():
     assert exact_cells(assert_proved(cells)) == [list(map(Fraction, row)) for row in cells]
 
 
-def test_parts_are_proved_apart_and_their_bounds_rounded_apart():
+def test_components_are_proved_apart_and_their_bounds_rounded_apart():
     cells = np.kron(np.eye(6, dtype=int), NEEDS_BRANCHING) + np.eye(66, k=11, dtype=int)
     shuffled = np.ix_(*[np.argsort(drawn(66)[0], kind="stable")] * 2)
     proof = prove(cells[shuffled], workers=2)
     assert checked_bound(cells[shuffled], proof) == 6 * best_score(NEEDS_BRANCHING.tolist()) + 55
-    assert len(proof.certificate.as_dict()["parts"]) == 6
+    assert len(proof.certificate.as_dict()["components"]) == 6
     assert proof == prove(cells[shuffled], workers=1)
 
 
 def test_a_long_cycle_is_one_cut():
     proof = prove(np.roll(np.eye(1200, dtype=int), 1, axis=1))
     assert (proof.against, proof.optimal) == (1, True)
-    assert repr(proof.certificate) == "<Certificate: 1 cycle in 1 part>"
+    assert repr(proof.certificate) == "<Certificate: 1 cycle in 1 component>"
 
 
 def test_wrong_duals_never_make_a_false_proof(without_annealing, monkeypatch):
@@ -136,14 +136,14 @@ def test_a_solver_that_fails_leaves_a_true_bound(monkeypatch):
 
 
 def test_a_proof_that_is_stopped_anywhere_has_a_true_bound(monkeypatch):
-    steps, best = branching.PartProof.steps, best_score(NEEDS_BRANCHING.tolist())
+    steps, best = branching.ComponentProof.steps, best_score(NEEDS_BRANCHING.tolist())
 
     def stopped(self, stop):
         for taken, _ in enumerate(steps(self, stop)):
             stop[0] |= taken == last
             yield
 
-    monkeypatch.setattr(branching.PartProof, "steps", stopped)
+    monkeypatch.setattr(branching.ComponentProof, "steps", stopped)
     bounds = []
     for last in range(100):  # noqa: B007
         bounds.append(checked_bound(NEEDS_BRANCHING, prove(NEEDS_BRANCHING)))
@@ -203,7 +203,7 @@ def test_the_checker_needs_only_python(tmp_path):
 
 
 def cases(certificate):
-    return certificate["parts"][0]["cases"]
+    return certificate["components"][0]["cases"]
 
 
 def leaves(certificate):
@@ -213,7 +213,7 @@ def leaves(certificate):
 def inflate(certificate):
     certificate["bound"] -= 1
     for case in leaves(certificate):
-        case["cycles"] = [[amount * 9, cycle] for amount, cycle in case["cycles"]]
+        case["cycles"] = [[flow * 9, cycle] for flow, cycle in case["cycles"]]
 
 
 FORGERIES = {
@@ -221,13 +221,13 @@ FORGERIES = {
         lambda it: it.update(bound=it["bound"] - 1),
         inflate,
         lambda it: leaves(it)[-1].update(cycles=[]),
-        lambda it: it.update(parts=[]),
+        lambda it: it.update(components=[]),
     ],
     "wrong score": [lambda it: it.update(score=it["score"] + 1), lambda it: it["order"].reverse()],
     "lacks an order": [lambda it: it["order"].pop()],
     "leaves a case out": [lambda it: cases(it).pop()],
-    "two parts": [lambda it: it["parts"].append(it["parts"][0])],
-    "bad amount": [
+    "two components": [lambda it: it["components"].append(it["components"][0])],
+    "bad flow": [
         lambda it: leaves(it)[0]["cycles"].append([-1, [0, 1, 2]]),
         lambda it: leaves(it)[0]["cycles"].append([float("nan"), [0, 1, 2]]),
     ],
@@ -236,7 +236,7 @@ FORGERIES = {
         lambda it: leaves(it)[0]["cycles"].append([1, [0, 1, -1]]),
     ],
     "bad divisor": [lambda it: leaves(it)[0].update(divisor=-1)],
-    "outside its part": [lambda it: cases(it)[0].update(split=[1, 1])],
+    "outside its component": [lambda it: cases(it)[0].update(split=[1, 1])],
     "another matrix": [lambda it: it.update(denominator=2)],
     "malformed": [lambda it: it.pop("cells"), lambda it: cases(it).append(leaves(it)[0])],
 }
@@ -259,7 +259,9 @@ def test_no_cycles_at_all_prove_a_false_bound(data):
     cycle = st.tuples(st.integers(0, 9), st.builds(lambda a, n: a[:n], rows, st.integers(2, 5)))
     leaf = st.fixed_dictionaries({"divisor": st.integers(1, 3), "cycles": st.lists(cycle)})
     split = {"split": data.draw(rows)[:2]}
-    forged["parts"] = [{"rows": [*range(5)], "cases": [split, data.draw(leaf), data.draw(leaf)]}]
+    forged["components"] = [
+        {"rows": [*range(5)], "cases": [split, data.draw(leaf), data.draw(leaf)]}
+    ]
     forged["bound"] -= 1
     with pytest.raises(ValueError, match="does not prove"):
         certificates.check(forged)

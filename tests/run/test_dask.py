@@ -15,9 +15,10 @@ from pathlib import Path
 
 import pytest
 from helpers import COUNTS, assert_refused, cli, wait_until
+from random_matrices import drawn
 from toy_jobs import Deadly, Listing, Naps
 
-from puzzlecore import alphabet, queens, runs
+from puzzlecore import alphabet, queens, ranking, runs
 from puzzlecore._cli import main
 from puzzlecore._run import RunOptions, checkpoint, cluster, loop, remote, run
 
@@ -81,6 +82,12 @@ def test_all_three_jobs_give_their_local_results(client):
     options |= {"method": "memetic", "keep": ["salt"]}
     assert alphabet.anneal(words, executor=executor, **options) == alphabet.anneal(words, **options)
     assert alphabet.prove(words, executor=executor) == alphabet.prove(words)
+
+
+def test_a_ranking_gives_its_local_result(client):
+    matrix, options = drawn(40) / 3, {"restarts": 4, "rng": 1}
+    found = ranking.anneal(matrix, executor=client.get_executor(), **options)
+    assert found == ranking.anneal(matrix, **options)
 
 
 def test_the_command_line_runs_on_a_cluster(client, capsys):

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from checkpoint_edits import edit, fields_of
 from helpers import COUNTS, UNIQUE_COUNTS
+from random_matrices import drawn
 
-from puzzlecore import CheckpointError, alphabet, queens, runs
+from puzzlecore import CheckpointError, alphabet, queens, ranking, runs
 from puzzlecore._run import checkpoint
 from puzzlecore.runs._kinds import KINDS, job_class
 
@@ -26,6 +27,11 @@ def classic_fixture(**run):
 
 def memetic_fixture(**run):
     return alphabet.anneal(WORDS, method="memetic", restarts=4, keep=["sky"], rng=1, **run)
+
+
+def ranking_fixture(**run):
+    matrix = ranking.Matrix(drawn(50, -100, 100), [f"team {row}" for row in range(50)])
+    return ranking.anneal(matrix, restarts=6, rng=1, **run)
 
 
 LAST_ROWS_TIGHT = [(row, c) for row in range(10, 14) for c in range(14) if (c - 3 * row) % 14 > 4]
@@ -67,6 +73,7 @@ RELEASED = {
     "1-anneal-classic": (classic_fixture, None),
     "1-anneal-memetic": (memetic_fixture, None),
     "2-anneal": (anneal_fixture, None),
+    "2-rank": (ranking_fixture, None),
     "2-prove": (lambda **run: alphabet.prove(WORDS, **run), None),
     "1-prove": (lambda **run: alphabet.prove(WORDS, all_orders=True, **run), None),
     "1-prove-keep": (lambda **run: alphabet.prove(WORDS, keep=["sea"], **run), None),
@@ -141,7 +148,8 @@ def test_no_parameter_of_any_kind_of_job_may_be_absurd(tmp_path, path):
         for value in (10**9, -1, [{}]):
             changed = Path(shutil.copy(path, tmp_path / "changed"))
             edit(changed, lambda fields: {"parameters": {**fields["parameters"], name: value}})  # noqa: B023
-            if value == 10**9 and name not in ("n", "decimals"):
+            is_signed = "rank" in path.stem and name in ("target", "total")
+            if (value == 10**9 and name not in ("n", "decimals")) or (value == -1 and is_signed):
                 with suppress(CheckpointError):
                     runs.status(changed)
             elif name in fields_of(path)["parameters"] or "words_sha256" in path.read_text():

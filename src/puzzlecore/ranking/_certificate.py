@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted
-from puzzlecore._ordering.proof.cuts.packing import AMOUNT_PARTS
+from puzzlecore._ordering.proof.cuts.packing import FLOW_DIVISOR
 from puzzlecore._public import public
 from puzzlecore._run.options import Path, checked_path
 from puzzlecore.ranking._exact_cells import ExactCells
 from puzzlecore.ranking._matrix import Matrix
 from puzzlecore.ranking._stored_labels import stored_label
 
-# A split is its two rows. Cycles are their sizes, their rows end to end, and their amounts.
+# A split is its two rows. Cycles are their sizes, their rows end to end, and their flows.
 Step: TypeAlias = tuple[int, int] | tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
 
 
@@ -31,11 +31,14 @@ class Certificate:
     _rows: Sequence[int]
     _score: Fraction
     _bound: Fraction
-    _parts: Sequence[tuple[list[int], list[Step]]]
+    _components: Sequence[tuple[list[int], list[Step]]]
 
     def __repr__(self) -> str:
-        cycles = sum(len(step[0]) for _, steps in self._parts for step in steps if len(step) == 3)
-        return f"<Certificate: {counted(cycles, 'cycle')} in {counted(len(self._parts), 'part')}>"
+        cycles = sum(
+            len(step[0]) for _, steps in self._components for step in steps if len(step) == 3
+        )
+        components = counted(len(self._components), "component")
+        return f"<Certificate: {counted(cycles, 'cycle')} in {components}>"
 
     def as_dict(self) -> dict[str, Any]:
         """What `write` writes. It has the matrix in it."""
@@ -49,8 +52,9 @@ class Certificate:
             "order": list(self._rows),
             "labels": [stored_label(label) for label in self._matrix.labels],
             "cells": [cells.row(row) for row in range(len(self._matrix))],
-            "parts": [
-                {"rows": list(rows), "cases": list(_cases(steps))} for rows, steps in self._parts
+            "components": [
+                {"rows": list(rows), "cases": list(_cases(steps))}
+                for rows, steps in self._components
             ],
         }
 
@@ -67,10 +71,10 @@ def _cases(steps: list[Step]) -> Iterator[dict[str, Any]]:
         if len(step) == 2:
             yield {"split": list(step)}
             continue
-        sizes, rows, amounts = (array.tolist() for array in step)
-        common, ends = math.gcd(AMOUNT_PARTS, *amounts), np.cumsum(sizes).tolist()
+        sizes, rows, flows = (array.tolist() for array in step)
+        common, ends = math.gcd(FLOW_DIVISOR, *flows), np.cumsum(sizes).tolist()
         cycles = [
-            [amount // common, rows[end - size : end]]
-            for amount, size, end in zip(amounts, sizes, ends, strict=True)
+            [flow // common, rows[end - size : end]]
+            for flow, size, end in zip(flows, sizes, ends, strict=True)
         ]
-        yield {"divisor": AMOUNT_PARTS // common, "cycles": cycles}
+        yield {"divisor": FLOW_DIVISOR // common, "cycles": cycles}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from puzzlecore._ordering.proof.cuts.branching import PartProof
+from puzzlecore._ordering.proof.cuts.branching import ComponentProof
 from puzzlecore._ordering.proof.cuts.cuts_job import CutsJob
 from puzzlecore._public import public
 from puzzlecore._run import RunOptions, run_to_result
@@ -74,9 +74,9 @@ def prove(
     on_best : callable, optional
         Called with the order and its score, on the caller's thread, when the best improves.
     workers : int, optional
-        Threads, which share out the matrix's strongly connected parts. One part uses one.
+        Threads, which share out the matrix's strongly connected components. One component uses one.
     progress : bool or callable
-        As for `puzzlecore.queens.count`. A unit is a part.
+        As for `puzzlecore.queens.count`. A unit is a component.
 
     Raises
     ------
@@ -124,8 +124,10 @@ class RankingProveJob(CutsJob):
         (rows, score, bound), points = self._standing(), self._matrix._points
         certificate = None
         if all(proof.tree for proof in self.proofs):
-            parts = [(proof.margins.rows.tolist(), list(_steps(proof))) for proof in self.proofs]
-            certificate = Certificate(self._matrix, rows, score, bound, parts)
+            components = [
+                (proof.margins.rows.tolist(), list(_steps(proof))) for proof in self.proofs
+            ]
+            certificate = Certificate(self._matrix, rows, score, bound, components)
         shown_bound = points.shown(bound)
         if bound > score and shown_bound == points.shown(score):
             shown_bound = math.nextafter(shown_bound, math.inf)  # An open gap must show.
@@ -143,7 +145,7 @@ class RankingProveJob(CutsJob):
         return self.result(state)
 
 
-def _steps(proof: PartProof) -> Iterator[Step]:
+def _steps(proof: ComponentProof) -> Iterator[Step]:
     """The tree of cases, depth first, in rows of the whole matrix."""
     rows, waiting = proof.margins.rows.astype("u2"), [proof.tree] if proof.tree else []
     while waiting:
@@ -153,5 +155,5 @@ def _steps(proof: PartProof) -> Iterator[Step]:
             yield int(rows[winner]), int(rows[loser])
             waiting += loses, keeps
         else:
-            (sizes, items), amounts = case.packing
-            yield sizes, rows[items], amounts
+            (sizes, items), flows = case.packing
+            yield sizes, rows[items], flows

@@ -98,7 +98,7 @@ def anneal(
     matrix : Matrix, or anything that it takes
     restarts : int, optional
         Independent runs, each about twice as long as the one before. By default, as many as fit in
-        `time_limit`, or else enough for a few seconds at most.
+        `time_limit`, or else enough for a second or two, and ten at the most rows.
     time_limit : float, optional
         Stop after so many seconds, counted from when the matrix is made.
     target : float, optional

@@ -5,8 +5,8 @@
 This file needs only the standard library, so it can be handed over with a certificate.
 
 An order *loses* the margin of each pair whose larger cell it puts below the diagonal. Every order
-goes against at least one arc of every cycle. So if each cycle puts its amount on each of its arcs,
-the order goes against all the amounts at least, and it loses that much but for what the arcs carry
+goes against at least one arc of every cycle. So if each cycle puts its flow on each of its arcs,
+the order goes against all the flows at least, and it loses that much but for what the arcs carry
 beyond their margins. No order scores more than the larger cells, less such a loss.
 """
 
@@ -43,15 +43,21 @@ def _check(certificate: dict[str, Any], matrix: Sequence[Sequence[Any]] | None) 
     _require(sorted(order) == list(rows), "lacks an order of all rows")
     _require(score == sum(cells[a][b] for a, b in combinations(order, 2)), "has a wrong score")
 
-    in_parts = [row for part in certificate["parts"] for row in part["rows"]]
-    _require(len(set(in_parts) & set(rows)) == len(in_parts), "has a row in two parts, or none")
+    in_components = [row for component in certificate["components"] for row in component["rows"]]
+    _require(
+        len(set(in_components) & set(rows)) == len(in_components),
+        "has a row in two components, or none",
+    )
     top = sum(max(cells[a][b], cells[b][a]) for a, b in combinations(rows, 2))
-    loss = sum(_loss_of_part(cells, part["rows"], part["cases"]) for part in certificate["parts"])
+    loss = sum(
+        _loss_of_component(cells, component["rows"], component["cases"])
+        for component in certificate["components"]
+    )
     _require(top - loss <= bound, "does not prove its bound")
     return Fraction(bound, denominator)
 
 
-def _loss_of_part(cells: list[list[int]], rows: list[int], cases: list[dict[str, Any]]) -> int:
+def _loss_of_component(cells: list[list[int]], rows: list[int], cases: list[dict[str, Any]]) -> int:
     """The least that any order loses among these rows."""
     waiting: list[set[tuple[int, int]]] = [set()]  # Each has (a, b) where a must come before b.
     losses = []
@@ -59,7 +65,7 @@ def _loss_of_part(cells: list[list[int]], rows: list[int], cases: list[dict[str,
         assumed = waiting.pop()
         if "split" in case:
             a, b = case["split"]
-            _require(a != b and {a, b} <= set(rows), "splits on a pair outside its part")
+            _require(a != b and {a, b} <= set(rows), "splits on a pair outside its component")
             waiting += assumed | {(b, a)}, assumed | {(a, b)}
         else:
             losses.append(_loss_of_case(cells, set(rows), assumed, case))
@@ -74,12 +80,12 @@ def _loss_of_case(
     divisor, loss = case["divisor"], 0
     _require(_are_whole(divisor) and divisor > 0, "has a bad divisor")
     loads: Counter[tuple[int, int]] = Counter()
-    for amount, cycle in case["cycles"]:
-        _require(_are_whole(amount) and amount >= 0, "has a bad amount")
+    for flow, cycle in case["cycles"]:
+        _require(_are_whole(flow) and flow >= 0, "has a bad flow")
         _require(len(set(cycle) & rows) == len(cycle) > 1, "has a bad cycle")
-        loss += amount
+        loss += flow
         for arc in zip(cycle, cycle[1:] + cycle[:1], strict=True):
-            loads[arc] += amount
+            loads[arc] += flow
     for a, b in {(min(arc), max(arc)) for arc in (*loads, *assumed)}:
         # With one first, the order loses any margin of the other, and goes against its arc.
         loss += min(

@@ -111,16 +111,27 @@ def noisy_best(gains: Sequence[int], noises: Sequence[float], temperature: float
 
 
 class PlainBreeder:
-    """`part_of` numbers the strongly connected parts so that no margin leads back."""
+    """`component_of` numbers the strongly connected components so that no margin leads back."""
 
-    def __init__(self, sweeps: PlainSweeps, plan: BreedingTerms, part_of: Sequence[int]) -> None:
-        self.sweeps, self.plan, self.part_of, self.random = sweeps, plan, part_of, sweeps.random
+    def __init__(
+        self, sweeps: PlainSweeps, plan: BreedingTerms, component_of: Sequence[int]
+    ) -> None:
+        self.sweeps, self.plan, self.component_of, self.random = (
+            sweeps,
+            plan,
+            component_of,
+            sweeps.random,
+        )
         self.members: list[ScoredOrder] = []
         self.spread = 0
 
     def run(self, start: Sequence[int], is_cold: bool) -> tuple[list[int], list[tuple[int, int]]]:
         """The best order of a restart, and the step and the score of each new best."""
-        order, plan, sweeps = sorted(start, key=self.part_of.__getitem__), self.plan, self.sweeps
+        order, plan, sweeps = (
+            sorted(start, key=self.component_of.__getitem__),
+            self.plan,
+            self.sweeps,
+        )
         best, records = order.copy(), [(0, sweeps.score(order))]
         cooling = 0 if is_cold else plan.founder_sweeps
         for step in range(1, plan.steps + 1):
@@ -130,7 +141,7 @@ class PlainBreeder:
                 sweeps.hot(order, single(self.heat(cooling)))
                 cooling -= 1
                 if not cooling:
-                    order.sort(key=self.part_of.__getitem__)
+                    order.sort(key=self.component_of.__getitem__)
                 continue
             before = sweeps.score(order)
             sweeps.cold(order)

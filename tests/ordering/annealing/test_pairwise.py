@@ -39,7 +39,7 @@ def assert_as_the_twin(cells, plan, seed=1, is_cold=False):
     restart = finished(PairwiseRestart.at(table, plan, start, random, is_cold))
     draws = SplitMix(random)
     sweeps = PlainSweeps(cells.tolist(), table.scales.tolist(), table.noises.tolist(), draws)
-    twin = PlainBreeder(sweeps, plan, table.part_of.tolist())
+    twin = PlainBreeder(sweeps, plan, table.component_of.tolist())
     assert (restart.best_order, restart.records) == twin.run(start, is_cold)
     state = BreederState.loaded(restart.saved() | {"best_score": 0}, table.size, plan)
     assert list(zip(state.members.tolist(), state.scores, strict=True)) == twin.members
@@ -53,8 +53,9 @@ def test_each_width_takes_the_steps_of_the_twin(simd, size, most, width):
     assert_as_the_twin(cells, small_plan(70))
 
 
-def test_a_graph_of_many_parts_and_blocks_takes_the_steps_of_the_twin(simd):
-    assert len(MarginTable(cells := graph(67, 2)).parts) > 5
+def test_a_graph_of_many_components_and_blocks_takes_the_steps_of_the_twin(simd):
+    cells = graph(67, 2)
+    assert len(MarginTable(cells).components) > 5
     assert_as_the_twin(cells, small_plan(30), is_cold=True)
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from random_matrices import squares
 
+from puzzlecore._ordering.components import arcs_forward, bitsets, strong_components
 from puzzlecore._ordering.proof.cuts.separation import ABSENT, WHOLE, Separator
-from puzzlecore._ordering.strong_parts import arcs_forward, bitsets, strong_parts
 from puzzlecore.reference import cuts as twin
 
 SHARES = [0, 0, WHOLE, WHOLE, WHOLE // 2, WHOLE // 3, 5, WHOLE - 5]
@@ -53,15 +53,17 @@ def test_there_is_a_cut_whenever_a_cycle_is_short(solution):
 
 
 @given(squares(st.sampled_from([False, False, False, True]), 10))
-def test_items_share_a_part_if_each_reaches_the_other(square):
+def test_items_share_a_component_if_each_reaches_the_other(square):
     arcs = np.array(square, bool).reshape(len(square), len(square))
     reaches = np.linalg.matrix_power(arcs | np.eye(len(arcs), dtype=bool), 10)
-    parts = strong_parts(bitsets(arcs), bitsets(arcs.T))
-    part_of = {item: number for number, part in enumerate(parts) for item in part}
-    assert sum(map(len, parts)) == len(part_of) == len(arcs)
+    components = strong_components(bitsets(arcs), bitsets(arcs.T))
+    component_of = {
+        item: number for number, component in enumerate(components) for item in component
+    }
+    assert sum(map(len, components)) == len(component_of) == len(arcs)
     for (a, b), does_reach in np.ndenumerate(reaches):
-        assert (part_of[a] == part_of[b]) == (does_reach and reaches[b, a])
-        assert part_of[a] <= part_of[b] or not does_reach
+        assert (component_of[a] == component_of[b]) == (does_reach and reaches[b, a])
+        assert component_of[a] <= component_of[b] or not does_reach
 
 
 def test_an_order_with_no_arc_back_is_left_as_it_is():

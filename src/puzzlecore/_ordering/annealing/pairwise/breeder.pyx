@@ -39,7 +39,7 @@ cdef class Breeder:
     cdef object table  # It owns `margins`, and what `lineup` only reads.
     cdef const void* margins
     cdef int width  # Of a margin, in bytes.
-    cdef const uint16_t[::1] part_of, part_starts
+    cdef const uint16_t[::1] component_of, component_starts
     cdef uint16_t[::1] order, places, spare, flags, best
     cdef int64_t[::1] present, marks, scores
     cdef uint16_t[:, ::1] orders, member_places  # Of the members, as are `scores`.
@@ -53,7 +53,7 @@ cdef class Breeder:
         cdef const float[::1] scales = table.scales, noises = table.noises
         cdef int size = table.size
         self.table, self.margins, self.width = table, &margins[0], table.blocks().itemsize
-        self.part_of, self.part_starts = table.part_of, table.part_starts
+        self.component_of, self.component_starts = table.component_of, table.component_starts
         self.plan = plan._asdict()
         self.order = np.append(state.order, [size] * STRETCH).astype(np.uint16)
         self.places = np.argsort(state.order).astype(np.uint16)
@@ -133,7 +133,7 @@ cdef class Breeder:
             hot_sweep(<const int64_t*>self.margins, &self.lineup, heat)
         self.cooling -= 1
         if not self.cooling:
-            self.sort_by_part()
+            self.sort_by_component()
             self.rescore()
 
     cdef void rescore(self) noexcept nogil:
@@ -144,16 +144,16 @@ cdef class Breeder:
         else:
             take_stock(<const int64_t*>self.margins, &self.lineup)
 
-    cdef void sort_by_part(self) noexcept nogil:
-        """Keep every pair between two parts. In a sparse graph, single moves seldom get there."""
+    cdef void sort_by_component(self) noexcept nogil:
+        """Keep every pair between two components, which in a sparse graph single moves miss."""
         cdef int place, item
-        if self.part_starts.shape[0] == 1:
+        if self.component_starts.shape[0] == 1:
             return
-        memcpy(&self.spare[0], &self.part_starts[0], 2 * self.part_starts.shape[0])
+        memcpy(&self.spare[0], &self.component_starts[0], 2 * self.component_starts.shape[0])
         for place in range(self.lineup.size):
             item = self.order[place]
-            self.places[item] = self.spare[self.part_of[item]]
-            self.spare[self.part_of[item]] += 1
+            self.places[item] = self.spare[self.component_of[item]]
+            self.spare[self.component_of[item]] += 1
         for item in range(self.lineup.size):
             self.order[self.places[item]] = <uint16_t>item
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlecore._ordering.strong_parts import bitsets, strong_parts
+from puzzlecore._ordering.components import bitsets, strong_components
 
 BLOCK = 32  # These two are as in sweeps.pxd.
 NOISES = 4096
@@ -40,14 +40,14 @@ class MarginTable:
         self._longest_sum = int((stakes + np.abs(leads)).max(initial=0)) // 2
         # The sum of an item's margins wanders by about this much along a random order.
         self.scales = (stakes / np.sqrt(np.maximum(rivals, 1))).astype(np.float32)
-        self.noises = _noises()
+        self.noises, self._leads = _noises(), leads
 
-        self.parts = strong_parts(after, before)
-        sizes = [len(part) for part in self.parts]
-        self.part_starts = np.cumsum([0, *sizes[:-1]]).astype(np.uint16)
-        self.part_of = np.zeros(self.size, np.uint16)
-        members = [item for part in self.parts for item in part]
-        self.part_of[members] = np.repeat(np.arange(len(sizes)), sizes)
+        self.components = strong_components(after, before)
+        sizes = [len(component) for component in self.components]
+        self.component_starts = np.cumsum([0, *sizes[:-1]]).astype(np.uint16)
+        self.component_of = np.zeros(self.size, np.uint16)
+        members = [item for component in self.components for item in component]
+        self.component_of[members] = np.repeat(np.arange(len(sizes)), sizes)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_blocks": None}
@@ -62,9 +62,13 @@ class MarginTable:
         bands = (slice(first, first + 8 * BLOCK) for first in range(0, self.size, 8 * BLOCK))
         return sum(int((self.cells[band] * (places[band, None] < places)).sum()) for band in bands)
 
-    def sorted_by_part(self, order: Sequence[int]) -> list[int]:
-        """It keeps every pair between two parts, and so scores no less."""
-        return sorted(order, key=self.part_of.tolist().__getitem__)
+    def sorted_by_lead(self, order: Sequence[int]) -> list[int]:
+        """By the sum of each item's margins: a fair order, for next to no work."""
+        return sorted(order, key=(-self._leads).tolist().__getitem__)
+
+    def sorted_by_component(self, order: Sequence[int]) -> list[int]:
+        """It keeps every pair between two components, and so scores no less."""
+        return sorted(order, key=self.component_of.tolist().__getitem__)
 
     def blocks(self) -> NDArray[Any]:
         """At [block, a, lane], the margin of a over that item. A row of zeros ends each block."""

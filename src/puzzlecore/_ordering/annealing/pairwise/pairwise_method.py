@@ -131,7 +131,7 @@ class PairwiseRestart(Restart):
         is_cold: bool,
     ) -> "PairwiseRestart":
         """If `is_cold`, the start climbs as it is, which gives a fair order soonest."""
-        order = np.array(table.sorted_by_part(start), np.uint16)
+        order = np.array(table.sorted_by_component(start), np.uint16)
         score, nobody = table.score(order.tolist()), np.zeros((0, table.size), np.uint16)
         cooling = 0 if is_cold else plan.founder_sweeps
         state = BreederState(0, cooling, random, 0, order, order, score, nobody, [])
@@ -191,6 +191,8 @@ class PairwiseMethod(AnnealMethod[MarginTable]):
         random: int,
     ) -> PairwiseRestart:
         plan = self.plan(problem.size, settings, number)
+        if number == 0 and settings.start is None:
+            order = problem.sorted_by_lead(order)
         is_cold = number == 0 or (settings.start is not None and plan.capacity > 1)
         return PairwiseRestart.at(problem, plan, order, random, is_cold)
 

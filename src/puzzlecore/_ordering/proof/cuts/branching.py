@@ -1,4 +1,4 @@
-"""Prove the best order of one strongly connected part: cut, and where that is not enough, branch.
+"""Prove the best order of one strong component: cut, and where that is not enough, branch.
 
 A *case* is the orders that lose some pairs and keep some others. It is closed when a packing shows
 that none of them beats the incumbent, and otherwise split in two on one more pair.
@@ -17,7 +17,7 @@ from puzzlecore._ordering.proof.cuts.margins import Margins
 from puzzlecore._ordering.proof.cuts.packing import Assumed, Packing, Solution, Zoom
 from puzzlecore._ordering.proof.cuts.separation import WHOLE
 
-MOST_CERTIFIED_ITEMS = 5_000_000  # In all cycles of a part's certificate.
+MOST_CERTIFIED_ITEMS = 5_000_000  # In all cycles of a component's certificate.
 MOST_OPENING_CELLS = 1 << 32  # Annealed before the first cut: about a second.
 UNAIDED_WORK = 1 << 25  # Most proofs are over by then, and need no more annealing.
 CELLS_A_WORK = 30  # After that, annealing has about a quarter of the time.
@@ -35,7 +35,7 @@ class Case:
     split: "tuple[int, int, Case, Case] | None" = None
 
 
-class PartProof:
+class ComponentProof:
     """One thread at a time takes `steps`. Any thread may read `best` and `least_loss`."""
 
     def __init__(self, margins: Margins) -> None:

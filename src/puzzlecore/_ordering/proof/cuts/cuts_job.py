@@ -4,16 +4,16 @@ import time
 from collections import deque
 from collections.abc import Iterator
 
-from puzzlecore._ordering.proof.cuts.branching import PartProof
+from puzzlecore._ordering.components import bitsets, strong_components
+from puzzlecore._ordering.proof.cuts.branching import ComponentProof
 from puzzlecore._ordering.proof.cuts.margins import Margins
-from puzzlecore._ordering.strong_parts import bitsets, strong_parts
 from puzzlecore._run.job import Job, Json, Outcome, Turn
 
 
 class CutsJob(Job):
-    """It has a unit for each part with a cycle, and lives in memory: no checkpoint holds it.
+    """It has a unit for each component with a cycle, and lives in memory: no checkpoint holds it.
 
-    A unit is whichever part ends next. The parts take turns, so that a hard one does not leave the
+    A unit is whichever component ends next. They take turns, so that a hard one does not leave the
     others without an order or a bound. The job is not `punctual`, because HiGHS fixes its number of
     threads for each thread that calls it, and the caller's must stay free.
     """
@@ -23,11 +23,13 @@ class CutsJob(Job):
     evenly_paced = False
 
     def __init__(self, margins: Margins) -> None:
-        self._parts = strong_parts(bitsets(margins.points > 0), bitsets(margins.points < 0))
-        cyclic = [part for part in self._parts if len(part) > 1]
-        self.proofs = [PartProof(margins.among(part)) for part in cyclic]
+        self._components = strong_components(
+            bitsets(margins.points > 0), bitsets(margins.points < 0)
+        )
+        cyclic = [component for component in self._components if len(component) > 1]
+        self.proofs = [ComponentProof(margins.among(component)) for component in cyclic]
         self.units = len(cyclic)
-        self._waiting: deque[tuple[PartProof, Iterator[None] | None]] = deque(
+        self._waiting: deque[tuple[ComponentProof, Iterator[None] | None]] = deque(
             (proof, None) for proof in sorted(self.proofs, key=lambda proof: proof.margins.size)
         )
 
@@ -49,13 +51,13 @@ class CutsJob(Job):
     def order_and_gap(self) -> tuple[list[int], int]:
         """The best order so far, and the most by which another can beat it."""
         order, gap, proofs = [], 0, iter(self.proofs)
-        for part in self._parts:
-            if len(part) == 1:
-                order += part
+        for component in self._components:
+            if len(component) == 1:
+                order += component
                 continue
             proof = next(proofs)
             best = proof.best
-            order += [part[item] for item in best.order]
+            order += [component[item] for item in best.order]
             gap += best.loss - min(best.loss, proof.least_loss)
         return order, gap
 

@@ -15,8 +15,8 @@ from puzzlecore._ordering.annealing.pairwise.pairwise_method import (
     restart_steps,
     sweep_cells,
 )
+from puzzlecore._ordering.components import arcs_forward, bitsets
 from puzzlecore._ordering.proof.cuts.margins import Margins
-from puzzlecore._ordering.strong_parts import arcs_forward, bitsets
 
 OPENING_STEPS = 128
 POLISHING_STEPS = 32
@@ -30,7 +30,8 @@ class Best(NamedTuple):
 class Incumbent:
     def __init__(self, margins: Margins) -> None:
         self._margins = margins
-        self.best = Best(range(margins.size), margins.loss(range(margins.size)))
+        by_lead = np.argsort(-margins.points.sum(axis=1), kind="stable").tolist()
+        self.best = Best(by_lead, margins.loss(by_lead))
         self.cells = 0  # The work of annealing so far.
         self._restarts = 0
         self._restart: PairwiseRestart | None = None
@@ -46,8 +47,9 @@ class Incumbent:
         while self.cells < cells:
             if self._restart is None:
                 plan = PairwisePlan.of(size, restart_steps(OPENING_STEPS, self._restarts), None)
-                start = drawn_start(0, self._restarts, size)
-                self._restart = PairwiseRestart.at(self._table, plan, *start, not self._restarts)
+                (order, random), is_first = drawn_start(0, self._restarts, size), not self._restarts
+                start = self.best.order if is_first else order
+                self._restart = PairwiseRestart.at(self._table, plan, start, random, is_first)
                 self._restarts += 1
             restart, step = self._restart, self._restart.step
             is_over = restart.advance(stop, lambda: False)

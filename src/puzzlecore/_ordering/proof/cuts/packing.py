@@ -1,4 +1,4 @@
-"""Cycles with amounts: the form in which every bound is checked, kept and certified."""
+"""Cycles with flows: the form in which every bound is checked, kept and certified."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, Self, TypeAlias
@@ -10,8 +10,8 @@ from puzzlecore._ordering.proof.cuts.margins import Items, Wholes
 
 Assumed: TypeAlias = Mapping[int, bool]  # By column: whether its pair is lost.
 
-# Amounts are whole numbers of these parts of a margin's 1. Rounding to them costs next to nothing.
-AMOUNT_PARTS = 1 << 30
+# A flow is a whole number over this divisor. Rounding to them costs next to nothing.
+FLOW_DIVISOR = 1 << 30
 
 
 class Cycles(NamedTuple):
@@ -39,17 +39,17 @@ class Cycles(NamedTuple):
 
 
 class Packing(NamedTuple):
-    """Any positive amounts give a true bound. The linear program only finds good ones."""
+    """Any positive flows give a true bound. The linear program only finds good ones."""
 
     cycles: Cycles = Cycles()
-    amounts: Wholes = np.zeros(0, object)
+    flows: Wholes = np.zeros(0, object)
 
     def joined(self, other: Self) -> "Packing":
-        return Packing(self.cycles.joined(other.cycles), np.append(self.amounts, other.amounts))
+        return Packing(self.cycles.joined(other.cycles), np.append(self.flows, other.flows))
 
-    def lowered(self, amount: int) -> "Packing":
-        is_left = np.asarray(self.amounts > amount, bool)
-        return Packing(self.cycles.only(is_left), self.amounts[is_left] - amount)
+    def lowered(self, flow: int) -> "Packing":
+        is_left = np.asarray(self.flows > flow, bool)
+        return Packing(self.cycles.only(is_left), self.flows[is_left] - flow)
 
 
 class Zoom(NamedTuple):
@@ -67,7 +67,7 @@ class Solution(NamedTuple):
     zoom: Zoom
 
     def packing(self) -> Packing:
-        parts = np.rint(self.duals * AMOUNT_PARTS)
-        is_used = (parts > 0) & (parts < 2.0**62)
-        amounts = parts[is_used].astype(np.int64).astype(object) * self.zoom.unit
-        return self.zoom.given.joined(Packing(self.cycles.only(is_used), amounts))
+        wholes = np.rint(self.duals * FLOW_DIVISOR)
+        is_used = (wholes > 0) & (wholes < 2.0**62)
+        flows = wholes[is_used].astype(np.int64).astype(object) * self.zoom.unit
+        return self.zoom.given.joined(Packing(self.cycles.only(is_used), flows))

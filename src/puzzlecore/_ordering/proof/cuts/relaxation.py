@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from puzzlecore._ordering.proof.cuts.margins import Items, Margins, Wholes
 from puzzlecore._ordering.proof.cuts.packing import (
-    AMOUNT_PARTS,
+    FLOW_DIVISOR,
     Assumed,
     Cycles,
     Packing,
@@ -28,7 +28,7 @@ from puzzlecore._ordering.proof.cuts.separation import ABSENT, WHOLE, Separator
 COST_BITS = 20  # The greatest cost is about this long, which suits the solver's tolerances.
 MOST_COST = 1 << 28  # Under a zoom, a greater cost says no more than this one.
 GAP_BITS = 8  # A zoom makes the gap that is left a cost of this length,
-HELD_BITS = 14  # and holds this much of each amount back, as room for the solver to correct it.
+HELD_BITS = 14  # and holds this much of each flow back, as room for the solver to correct it.
 MOST_SPARE = 1 << 30
 ITEMS_A_ROUND = 60_000  # In all its cuts.
 # In a small program a round costs more than its rows. So it has all its columns from the start,
@@ -129,7 +129,7 @@ class Relaxation:
         winners, losers = (items.astype(np.uint16) for items in np.divmod(pairs, size))
         numbers = np.arange(len(pairs)) + len(self.winners) + 1
         self._column_of[winners, losers], self._column_of[losers, winners] = numbers, -numbers
-        weights = self._margins.exact(winners, losers) * AMOUNT_PARTS
+        weights = self._margins.exact(winners, losers) * FLOW_DIVISOR
         self.winners, self.losers = np.append(self.winners, winners), np.append(self.losers, losers)
         self._weights = np.append(self._weights, weights)
         limits, no_entries = (np.zeros(len(pairs)), np.ones(len(pairs))), np.zeros(0, np.int32)
@@ -138,7 +138,7 @@ class Relaxation:
         )
 
     def _costs(self, weights: Wholes) -> NDArray[np.float64]:
-        unit = self.zoom.unit * AMOUNT_PARTS
+        unit = self.zoom.unit * FLOW_DIVISOR
         if self.zoom is not self.no_zoom:
             weights = weights.clip(-MOST_COST * unit, MOST_COST * unit)
         return np.asarray(weights / unit, float)
@@ -161,7 +161,7 @@ class Relaxation:
         unit = max(self._margins.grain, gap >> GAP_BITS)
         if 16 * gap > self.zoom.unit or unit >= self.zoom.unit:
             return None
-        return Zoom(unit, packing.lowered(unit * AMOUNT_PARTS << HELD_BITS))
+        return Zoom(unit, packing.lowered(unit * FLOW_DIVISOR << HELD_BITS))
 
     def solve(self) -> bool:
         """Say whether the solution is the optimum. If not, its duals still give a bound."""
@@ -216,17 +216,17 @@ class Relaxation:
         is_lost[list(assumed)] = list(assumed.values())
         loss += int(left[is_lost].sum())
         grain = self._margins.grain
-        return -(-loss // (grain * AMOUNT_PARTS)) * grain
+        return -(-loss // (grain * FLOW_DIVISOR)) * grain
 
     def _left_by(self, packing: Packing) -> tuple[int, Wholes]:
         """An order loses at least the first, and the second's share for each pair that it loses."""
         cycles = packing.cycles
         columns = self._column_of[cycles.items, cycles.heads()]
-        loads, is_back = packing.amounts.repeat(cycles.sizes), columns < 0
+        loads, is_back = packing.flows.repeat(cycles.sizes), columns < 0
         left = self._weights.copy()
         np.subtract.at(left, columns[~is_back] - 1, loads[~is_back])
         np.add.at(left, -columns[is_back] - 1, loads[is_back])
-        return packing.amounts.sum() - loads[is_back].sum(), left
+        return packing.flows.sum() - loads[is_back].sum(), left
 
 
 def _watcher(stop: bytearray) -> Callable[[Any], None]:

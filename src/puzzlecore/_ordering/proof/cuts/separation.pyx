@@ -170,4 +170,5 @@ cdef class Separator:
         for nth in range(size):
             tail, head = self.cycle[nth], self.cycle[(nth + 1) % size]
             left = self.spares[tail, head] - least
-            self.spares[tail, head] = self.spares[head, tail] = <int32_t>left if left > 0 else USED_UP
+            left = left if left > 0 else USED_UP
+            self.spares[tail, head] = self.spares[head, tail] = <int32_t>left

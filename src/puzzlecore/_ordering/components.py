@@ -1,4 +1,4 @@
-"""The strongly connected parts of a graph, by Kosaraju's two searches on bitsets.
+"""The strongly connected components of a graph, by Kosaraju's two searches on bitsets.
 
 Each search takes two steps for each item, however dense the graph is.
 """
@@ -15,9 +15,9 @@ def bitsets(arcs: NDArray[np.bool_]) -> list[int]:
     return [int.from_bytes(row.tobytes(), "little") for row in packed]
 
 
-def strong_parts(after: list[int], before: list[int]) -> list[list[int]]:
-    """The parts, ordered so that no arc goes back. The bitsets hold each item's arcs out and in."""
-    return [sorted(part) for part in _searches(before, arcs_forward(after))]
+def strong_components(after: list[int], before: list[int]) -> list[list[int]]:
+    """In an order in which no arc goes back. The bitsets hold each item's arcs out and in."""
+    return [sorted(component) for component in _searches(before, arcs_forward(after))]
 
 
 def arcs_forward(after: list[int]) -> list[int]:
