@@ -8,8 +8,9 @@ RUNS = 4000
 
 BOARDS = {
     "open 17": ({"n": 17, "fixed": [], "blocked": []}, ["join"]),
-    "open 19": ({"n": 19, "fixed": [], "blocked": []}, ["stars"]),
-    "open 20": ({"n": 20, "fixed": [], "blocked": []}, ["colours"]),
+    "open 16": ({"n": 16, "fixed": [], "blocked": []}, ["stars"]),
+    "open 19": ({"n": 19, "fixed": [], "blocked": []}, ["colours", "stars"]),
+    "open 22": ({"n": 22, "fixed": [], "blocked": []}, ["stars"]),
     "one queen 16": (fixed_queens(16, 1, seed=21), ["colours", "join", "backtrack"]),
     "five queens 21": (fixed_queens(21, 5, seed=22), ["colours", "join", "backtrack"]),
     "eight queens 26": (fixed_queens(26, 8, seed=23), ["tightest"]),
@@ -25,8 +26,8 @@ BOARDS = {
     ("name", "method"), [(name, method) for name, (_, own) in BOARDS.items() for method in own]
 )
 def test_under_one_run_in_a_hundred_is_three_errors_out(name, method):
-    pieces = tallies(BOARDS[name][0], method)
-    sizes = [size for size in (10, 14, 20, 30, 50, 100, 200) if size < len(pieces)]
+    pieces = tallies(BOARDS[name][0], method, most=10_000 if method == "stars" else 50_000)
+    sizes = [size for size in (10, 14, 20, 30, 50, 100, 200, 500) if size < len(pieces)]
     results = [(*miss_rate(pieces, size, RUNS), size) for size in sizes]
     rate, size = max((rate, size) for figures, rate, size in results if figures >= RUNS // 5)
     print(f"{name} by {method}: {rate:.2%} of samples of {size} from {len(pieces):,} pieces")

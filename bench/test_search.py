@@ -25,7 +25,7 @@ def blocked_puzzle(seed, n=44, open_squares=310):
     return {"n": n, "blocked": random.Random(seed).sample(squares, n * n - open_squares)}
 
 
-def test_the_steady_search_against_restarts_alone(compare, monkeypatch):
+def test_the_steady_search_against_retries_alone(compare, monkeypatch):
     puzzles = [blocked_puzzle(seed) for seed in range(20)]
     module = importlib.import_module("puzzlecore.queens._search.one_board.solve")
 

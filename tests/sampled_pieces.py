@@ -7,9 +7,11 @@ from puzzlecore.queens._counting.estimate import FEWEST_PIECES, error_of_total
 from puzzlecore.queens._counting.question import Question
 
 
-def tallies(puzzle, method):
+def tallies(puzzle, method, most=50_000):
+    """Of all its pieces or, if it has more, of so many drawn at random."""
     (units,) = plan_count(Question.checked(**puzzle), method).units()
-    return [units.sample(piece, bytearray(1))[0] for piece in range(units.pieces)]
+    pieces = random.Random(0).sample(range(units.pieces), min(most, units.pieces))
+    return [units.sample(piece, bytearray(1))[0] for piece in pieces]
 
 
 def miss_rate(pieces, size, runs):

@@ -66,7 +66,7 @@ def test_a_completion_matches_its_twin_and_is_none_only_if_there_is_none(simd, d
     assert board in (list(solutions(n, fixed=fixed, blocked=blocked)) or [None])
 
 
-def test_restarts_match_their_twin():
+def test_retries_match_their_twin():
     for seed in range(4):
         fixed = peaceful_queens(64, 40, seed)
         assert solve(64, fixed=fixed, rng=seed) == solving.complete(64, fixed=fixed, seed=seed)
@@ -112,7 +112,7 @@ def test_a_time_limit_changes_no_answer():
     assert solve(8, time_limit=0) == solve(8)
 
 
-def test_restarts_end_when_there_is_no_solution():
+def test_retries_end_when_there_is_no_solution():
     dark = dark_squares(15)
     assert list(solutions(15, blocked=dark)) == []
     assert solve(15, blocked=dark) is None

@@ -19,6 +19,7 @@ from puzzlecore._cli.common import (
 from puzzlecore._cli.long_jobs import add_run_options, add_workers, call_long_job
 from puzzlecore._cli.queens.queens_constraints import add_constraints, constraints
 from puzzlecore._errors import CheckpointError
+from puzzlecore.queens._counting.choice import method_choices
 
 if TYPE_CHECKING:
     from puzzlecore.runs import Merged
@@ -62,7 +63,9 @@ def add_board(parser: Parser) -> None:
 def add_method(parser: Parser) -> None:
     parser.add_argument(
         "--method",
+        choices=method_choices(),
         default="auto",
+        metavar="METHOD",
         help=f"{', '.join(queens.COUNT_METHODS)}, or a checkpoint's scheme (default: the quickest)",
     )
 

@@ -88,6 +88,12 @@ def schemes_of(methods: Sequence[CountMethod]) -> tuple[str, ...]:
     return (*(one.scheme for one in methods), *(one.scheme + ON_AN_IMAGE for one in turned))
 
 
+def method_choices() -> list[str]:
+    """All that `plan_count` takes as `wanted`."""
+    others = [name for method in METHODS for name in method.other_names]
+    return ["auto", *COUNT_METHODS, *others, *schemes_of([*METHODS, SYMMETRIC])]
+
+
 def plan_count(
     question: Question,
     wanted: str = "auto",
