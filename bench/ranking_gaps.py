@@ -23,7 +23,7 @@ def main():
     parser.add_argument("names", nargs="*")
     parser.add_argument("--seconds", type=float, default=5)
     parser.add_argument("--seed", type=int, default=1)
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     print(f"{'':14} {'ours':>8} {'MA-EDM':>8}  CPU")
     gaps = []
     for row, cells in listed(args.folder / "scores.csv", "anneal", args.names):

@@ -81,7 +81,7 @@ def main():
     parser.add_argument("names", nargs="*")
     parser.add_argument("--baseline")
     parser.add_argument("--seconds", type=float, default=20)
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     rivals = (
         {"baseline": partial(by_baseline, args.baseline, args.seconds)} if args.baseline else {}
     )

@@ -20,7 +20,7 @@ from puzzlecore._ordering.proof.cuts.separation import WHOLE
 MOST_CERTIFIED_ITEMS = 5_000_000  # In all cycles of a component's certificate.
 MOST_OPENING_CELLS = 1 << 32  # Annealed before the first cut: about a second.
 UNAIDED_WORK = 1 << 25  # Most proofs are over by then, and need no more annealing.
-CELLS_A_WORK = 30  # After that, annealing has about a quarter of the time.
+CELLS_A_WORK = 30  # After that, annealing has up to about a third of the time.
 FRACTIONAL = 1e-3  # A share is further than this from 0 and from 1.
 MOST_FAILURES = 3  # Of the solver, in one case. The case then stays open, with a true bound.
 
@@ -88,18 +88,16 @@ class ComponentProof:
         program, failures = self._program, 0
         while case.least_loss < self.best.loss and failures < MOST_FAILURES:
             program.enter(case.assumed, case.zoom or program.no_zoom)
-            is_solved = program.solve()
+            for _ in program.solving():
+                yield from self._pause(stop)
             self._unchecked = program.solution
-            yield
-            if not is_solved:
+            if not program.is_solved:
+                yield
                 failures += 1
                 continue
             if program.may_exceed(self.best.loss - self.margins.grain) and self._is_closed():
                 return None
-            if program.work > UNAIDED_WORK:
-                yield from self._incumbent.anneal(
-                    CELLS_A_WORK * (program.work - UNAIDED_WORK), stop
-                )
+            yield from self._pause(stop)
             if self._seen_from is not self.best:
                 self._seen_from = self.best
                 program.look_from(self.best.order)
@@ -122,6 +120,12 @@ class ComponentProof:
         if case.least_loss < self.best.loss:
             self._left_open.append(case.least_loss)
         return None
+
+    def _pause(self, stop: bytearray) -> Iterator[None]:
+        """Let the run look at its clock, and annealing catch up with its share of the work."""
+        self._unchecked = self._program.solution
+        yield
+        yield from self._incumbent.anneal(CELLS_A_WORK * (self._program.work - UNAIDED_WORK), stop)
 
     def _choose(self, doubts: NDArray[np.float64]) -> int:
         """A pair in doubt that is heavy, and far apart, since deciding it then decides others."""

@@ -7,7 +7,7 @@ out in whole numbers what that packing proves.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import highspy
@@ -38,8 +38,8 @@ FEW_ITEMS = 1000
 SLACK_ROUNDS = 3  # A row that is slack so often in a row is dropped.
 TOLERANCE = 1e-6
 # A longer solve asks after each pivot whether to stop, which would slow a short one by a third.
-UNWATCHED_WORK = 1 << 22  # Pivots times rows.
-NO_LIMIT = 2**31 - 1
+UNWATCHED_WORK = 1 << 22  # About 2,000 quick pivots.
+SLICE_PIVOTS = 1000
 
 _OPTIONS: dict[str, Any] = {"output_flag": False, "threads": 1, "presolve": "off"}
 
@@ -71,10 +71,11 @@ class Relaxation:
         if self._is_small:
             self._add_columns(*(points > 0).nonzero())
 
-        self.shares = np.zeros(len(self.winners))  # These three are of the last solve.
+        self.shares = np.zeros(len(self.winners))  # These four are of the last solve.
+        self.is_solved = False
         self.cost = 0.0
         self.solution = Solution(self._cycles, np.zeros(0), self.zoom)
-        self.work = 0  # Pivots times rows, in all: a clock that every run agrees on.
+        self.work = 0  # Of all pivots: a clock that every run agrees on.
 
     def look_from(self, order: Sequence[int]) -> None:
         """Every cycle has an arc that goes back in this order. A good one has few to try."""
@@ -163,40 +164,40 @@ class Relaxation:
             return None
         return Zoom(unit, packing.lowered(unit * FLOW_DIVISOR << HELD_BITS))
 
-    def solve(self) -> bool:
-        """Say whether the solution is the optimum. If not, its duals still give a bound."""
-        if not len(self._floors):
-            return True
-        highs = self._highs
-        status = self._run(UNWATCHED_WORK // self._pivot_work())
-        if status == highspy.HighsModelStatus.kIterationLimit:
-            watch = _watcher(self._stop)
-            highs.cbSimplexInterrupt.subscribe(watch)
-            status = self._run(NO_LIMIT)
+    def solving(self) -> Iterator[None]:
+        """Yield between slices of a long solve. Even then, `solution` gives a bound."""
+        highs, self.is_solved = self._highs, not len(self._floors)
+        if self.is_solved:
+            return
+        status, found = self._run(UNWATCHED_WORK // self._pivot_work())
+        while status == highspy.HighsModelStatus.kIterationLimit:
+            yield
+            highs.cbSimplexInterrupt.subscribe(watch := _watcher(self._stop))
+            status, found = self._run(SLICE_PIVOTS + len(self._floors) // 16)
             highs.cbSimplexInterrupt.unsubscribe(watch)
-        if status != highspy.HighsModelStatus.kOptimal and not self._stop[0]:
+        self.is_solved = status == highspy.HighsModelStatus.kOptimal
+        if not self.is_solved:
             highs.clearSolver()  # A basis can go bad, and the slack one cannot.
-            return False
-        found = highs.getSolution()
-        if found.dual_valid:
-            self.solution = Solution(self._cycles, np.array(found.row_dual), self.zoom)
-        if status != highspy.HighsModelStatus.kOptimal:
-            return False
-        self.shares, self.cost = np.array(found.col_value).clip(0, 1), highs.getObjectiveValue()
+            return
+        self.cost = highs.getObjectiveValue()
         is_slack = np.array(found.row_value) > self._floors + TOLERANCE
         self._slack_for = (self._slack_for + 1) * is_slack
         self._tell_separator(np.abs(found.col_dual))
-        return True
 
-    def _run(self, most_pivots: int) -> highspy.HighsModelStatus:
+    def _run(self, most_pivots: int) -> tuple[highspy.HighsModelStatus, highspy.HighsSolution]:
         self._highs.setOptionValue("simplex_iteration_limit", most_pivots)
         self._highs.run()
+        found = self._highs.getSolution()
+        if found.value_valid and found.dual_valid:
+            self.shares = np.array(found.col_value).clip(0, 1)
+            self.solution = Solution(self._cycles, np.array(found.row_dual), self.zoom)
         self.work += (self._highs.getInfo().simplex_iteration_count + 20) * self._pivot_work()
-        return self._highs.getModelStatus()
+        return self._highs.getModelStatus(), found
 
     def _pivot_work(self) -> int:
-        """A large program is sparse, or else hopeless, so its rows count for less."""
-        return 500 + 30 * math.isqrt(len(self._floors))
+        """Fitted to timings. Shares in doubt are what make a basis dense, and a pivot slow."""
+        in_doubt = int(np.count_nonzero(abs(self.shares - 0.5) < 0.5 - TOLERANCE))
+        return 500 + 30 * math.isqrt(len(self._floors)) + 12 * in_doubt + in_doubt**2 // 40
 
     def _tell_separator(self, reduced_costs: NDArray[np.float64]) -> None:
         there, back = (self.winners, self.losers), (self.losers, self.winners)
@@ -232,6 +233,6 @@ class Relaxation:
 def _watcher(stop: bytearray) -> Callable[[Any], None]:
     def watch(event: Any) -> None:
         if stop[0]:
-            event.interrupt()
+            event.data_in.user_interrupt = True
 
     return watch
