@@ -52,3 +52,20 @@ def stop_at(share, call, path, **options):
         with pytest.raises(KeyboardInterrupt):
             call(checkpoint=path, workers=1, **options)
     return path
+
+
+def stop_within_a_unit(call, path):
+    """Run in the shortest turns until a unit has paused, and stop as Ctrl-C does."""
+    hand_out = Ledger.hand_out
+
+    def until_one_pauses(ledger, most):
+        if ledger.paused:
+            raise KeyboardInterrupt
+        return hand_out(ledger, most)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("puzzlecore._run.workers.Threads.turn_seconds", 0)
+        patch.setattr(Ledger, "hand_out", until_one_pauses)
+        with pytest.raises(KeyboardInterrupt):
+            call(checkpoint=path, workers=1)
+    return path

@@ -12,7 +12,7 @@ from puzzlecore._cli import main, streams
 from puzzlecore._cli.streams import wrapped
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
-with_dev_full = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+with_dev_full = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and a shell")
 
 SHARD = "queens count 8 --shard 0/2 --checkpoint run --json"  # It has a result and a note.
 

@@ -6,8 +6,9 @@ import stat
 from pathlib import Path
 
 import pytest
-from checkpoint_edits import edit
+from checkpoint_edits import edit, stop_at, stop_within_a_unit
 from helpers import COUNTS
+from interrupting import interrupt
 from toy_jobs import Naps
 
 from puzzlecore import CheckpointError, alphabet, queens, runs
@@ -15,23 +16,6 @@ from puzzlecore._run import RunOptions, checkpoint, run
 
 FIXTURES = Path(__file__).parent / "checkpoints"
 WORDS = (FIXTURES / "words.txt").read_text().split()
-
-
-def interrupted(call, path, **options):
-    """Run until some work is saved, and stop as Ctrl-C does."""
-
-    def stop_once_begun(done, total):
-        saved = checkpoint.read(str(path))
-        if saved.pieces or saved.paused:
-            raise KeyboardInterrupt
-
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(checkpoint, "SAVE_SECONDS", 0)
-        patch.setattr(checkpoint, "WORK_PER_SAVE", 0)
-        patch.setattr("puzzlecore._run.loop.POLL_SECONDS", 0.002)
-        patch.setattr("puzzlecore._run.workers.Threads.turn_seconds", 0.002)
-        call(checkpoint=path, progress=stop_once_begun, **options)
-    assert not checkpoint.read(str(path)).complete
 
 
 @pytest.fixture
@@ -47,7 +31,7 @@ def assert_refused_untouched(path, cause, call=lambda **run: queens.count(8, **r
 
 
 def test_a_count_resumes_with_other_workers(path):
-    interrupted(lambda **run: queens.count(16, **run), path, workers=1)
+    stop_at(0.3, lambda **run: queens.count(16, **run), path)
     seen = []
     assert queens.count(16, checkpoint=path, progress=lambda n, _: seen.append(n)) == COUNTS[16]
     assert seen[0] > 0
@@ -70,7 +54,7 @@ def test_one_restart_resumes_from_its_middle_with_the_seed_that_it_drew(path, me
     def call(**run):
         return alphabet.anneal(WORDS, method=method, restarts=1, steps=100_000, **run)
 
-    interrupted(call, path)
+    stop_within_a_unit(call, path)
     ((_, state),) = checkpoint.read(str(path)).paused
     assert 0 < state["step"] < 100_000
     resumed = call(checkpoint=path)
@@ -201,6 +185,7 @@ def test_a_full_disk_keeps_the_last_good_checkpoint_and_the_result(path, monkeyp
     assert queens.count(14, checkpoint=path) == COUNTS[14]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot delete an open lock file")
 def test_a_deleted_folder_is_not_said_to_hold_a_checkpoint(tmp_path):
     folder = tmp_path / "folder"
     folder.mkdir()
@@ -257,3 +242,12 @@ def test_more_restarts_do_not_hide_another_difference(path):
     assert_refused_untouched(
         path, "its steps is 5", lambda **run: alphabet.anneal(WORDS, restarts=3, steps=6, **run)
     )
+
+
+def test_ctrl_c_saves_and_frees_the_file(path):
+    polls = []
+    options = RunOptions(checkpoint=str(path), progress=lambda done, _: polls.append(done))
+    caught = interrupt(lambda: run(Naps(10**6), options), when=lambda: any(polls))
+    assert caught.saved
+    assert checkpoint.read(str(path)).state(Naps).tally == caught.result > 0
+    assert list(path.parent.iterdir()) == [path]

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 from helpers import COUNTS, assert_refused, cli, wait_until
+from interrupting import pressing_ctrl_c
 from random_matrices import drawn
 from toy_jobs import Deadly, Listing, Naps
 
@@ -266,11 +267,9 @@ def test_ctrl_c_needs_no_scheduler(tmp_path, monkeypatch, capsys):
             warned.set()
         return cause
 
-    def freeze_and_interrupt():
+    def freeze():
         wait_until(path.exists)
         scheduler.send_signal(signal.SIGSTOP)
-        warned.wait(120)
-        os.kill(os.getpid(), signal.SIGINT)
 
     monkeypatch.setattr(loop, "STALL_SECONDS", 0.3)
     monkeypatch.setattr(cluster.DaskWorkers, "holdup", watched_holdup)
@@ -278,8 +277,10 @@ def test_ctrl_c_needs_no_scheduler(tmp_path, monkeypatch, capsys):
     with process("scheduler", "--port", 0, "--scheduler-file", file, folder=tmp_path) as scheduler:
         wait_until(lambda: file.exists() and file.read_text().endswith("}"))
         address = json.loads(file.read_text())["address"]
-        threading.Thread(target=freeze_and_interrupt).start()
-        assert main(["queens", "count", "14", "--dask", address, "--checkpoint", str(path)]) == 130
+        threading.Thread(target=freeze).start()
+        with pressing_ctrl_c(when=warned.is_set):
+            status = main(["queens", "count", "14", "--dask", address, "--checkpoint", str(path)])
+    assert status == 130
     signal.signal(signal.SIGINT, before)
     notes = capsys.readouterr().err
     assert "has not answered" in notes

@@ -6,14 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from filelock import Timeout
-from helpers import wait_until
+from helpers import start, wait_until
 from toy_jobs import Naps
 
 from puzzlecore import CheckpointError, queens, runs
 from puzzlecore._run import RunOptions, run
 from puzzlecore._run.checkpoint import lock
 
-fcntl = pytest.importorskip("fcntl")
+
+@pytest.fixture
+def fcntl():
+    return pytest.importorskip("fcntl")
 
 
 @pytest.fixture
@@ -71,7 +74,7 @@ def test_removing_the_lock_file_never_lets_two_in(path):
     assert set(crowds) == {1}
 
 
-def test_a_lock_won_on_a_file_that_lost_its_name_does_not_count(path, monkeypatch):
+def test_a_lock_won_on_a_file_that_lost_its_name_does_not_count(path, monkeypatch, fcntl):
     flock = fcntl.flock
 
     def renamed_first(descriptor, operation):
@@ -85,7 +88,7 @@ def test_a_lock_won_on_a_file_that_lost_its_name_does_not_count(path, monkeypatc
 
 
 @pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, 524])
-def test_a_file_system_without_locks_gets_a_warning_and_no_marker(path, monkeypatch, code):
+def test_a_file_system_without_locks_gets_a_warning_and_no_marker(path, monkeypatch, fcntl, code):
     def no_locks(*_):
         raise OSError(code, os.strerror(code))
 
@@ -96,6 +99,26 @@ def test_a_file_system_without_locks_gets_a_warning_and_no_marker(path, monkeypa
     assert list(path.parent.iterdir()) == [path]
 
 
+def test_another_process_is_kept_out_until_the_holder_is_killed(path):
+    def resume():
+        with pytest.raises(ZeroDivisionError):
+            queens.count(23, method="join", checkpoint=path, progress=lambda *_: 1 / 0)
+
+    command = ["queens", "count", 23, "--method", "join", "--workers", 1, "--checkpoint", path]
+    with start(*command) as holder:
+        try:
+            wait_until(path.exists)
+            with pytest.raises(CheckpointError, match="in use"):
+                resume()
+        finally:
+            holder.kill()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lock, "PATIENCE_SECONDS", 60)  # Windows frees a dead process's locks late.
+        resume()
+    assert len(runs.status(path).runs) == 2
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_child_that_outlives_a_killed_run_does_not_hold_its_lock(path):
     reader, writer = os.pipe()

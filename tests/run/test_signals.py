@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from interrupting import interrupt
 from toy_jobs import Naps
 
 from puzzlecore import Interrupted
@@ -58,12 +59,13 @@ def test_a_programs_own_handler_still_decides(tmp_path):
 
 
 def test_ctrl_c_ends_a_slow_set_up():
-    def set_up():
-        os.kill(os.getpid(), signal.SIGINT)
-        time.sleep(1000)
+    naps = []
 
-    with pytest.raises(KeyboardInterrupt):
-        run(Naps(1), RunOptions(), set_up)
+    def set_up():
+        while True:
+            naps.append(time.sleep(0.01))
+
+    assert not interrupt(lambda: run(Naps(1), RunOptions(), set_up), when=lambda: naps).saved
 
 
 ENDING = ["SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGXCPU"]

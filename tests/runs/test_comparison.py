@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from checkpoint_edits import as_format_1, edit, fields_of, miscount, stop_at
+from checkpoint_edits import as_format_1, edit, fields_of, miscount, stop_at, stop_within_a_unit
 from helpers import COUNTS
 from hypothesis import given
 from hypothesis import strategies as st
@@ -48,15 +48,9 @@ def test_a_copy_made_in_the_middle_vouches_only_for_what_came_after(tmp_path, co
 
 def test_a_search_that_was_copied_in_the_middle_of_a_unit_vouches_for_nothing(tmp_path):
     def call(**run):
-        return alphabet.anneal(["ab", "bc"], restarts=1, steps=10**6, rng=1, **run)
+        return alphabet.anneal(["ab", "bc"], restarts=1, steps=10**5, rng=1, **run)
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("puzzlecore._run.workers.Threads.turn_seconds", 0)
-        patch.setattr(
-            "puzzlecore._run.dispatch.Dispatcher._time_left",
-            lambda self: float(not self._ledger.paused),
-        )
-        call(checkpoint=(first := tmp_path / "run"))
+    first = stop_within_a_unit(call, tmp_path / "run")
     assert runs.status(first).done == 0
     paths = [first, copied(first), tmp_path / "afresh"]
     for path in paths:
