@@ -79,7 +79,7 @@ def readings(source: Source) -> Iterator[FoundBoards]:
 
 
 def _rows(source: Source) -> Iterator[_Row]:
-    records, since_rule = board_text.Records(), 0
+    records, since_rule = board_text.JoinedLines(), 0
     for first, block in board_text.blocks_of(source):
         if not records.parts and (listing := _listing(first, block)):
             cells = [*map(str, listing.columns[: len(listing.columns) // listing.boards])]

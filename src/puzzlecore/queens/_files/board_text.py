@@ -58,7 +58,7 @@ def blocks_of(source: Source) -> Iterator[tuple[int, str]]:
             line += part.count("\n") + 1
 
 
-class Records:
+class JoinedLines:
     """Each line that says something, joined to the next ones while a bracket is open."""
 
     def __init__(self) -> None:

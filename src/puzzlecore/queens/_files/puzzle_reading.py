@@ -56,7 +56,7 @@ def _start(filled: list[int], length: int, n: int, lines: str) -> int:
 def _rows(source: Source, n: int) -> Iterator[tuple[int, str, bool]]:
     """Each row's line, its squares, and whether it is numbered. Titles and rules are skipped."""
     rulers = [[str(column + first) for column in range(n)] for first in (0, 1)]
-    records, above, break_line = board_text.Records(), "", 0  # `above` has each mark so far.
+    records, above, break_line = board_text.JoinedLines(), "", 0  # `above` has each mark so far.
     for first, block in board_text.blocks_of(source):
         for line, text in records.of(first, block + ",," * source.is_spreadsheet):
             rest, words = without_prose(text), re.findall(r"\w+", text)

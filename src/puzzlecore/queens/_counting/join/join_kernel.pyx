@@ -308,7 +308,8 @@ cdef class JoinCounter:
         if not units:
             raise MemoryError
         work.high, work.low = divmod(total, 1 << 64)
-        work.top.stop = work.bottom.stop = work.pairing.stop = stop
+        cdef const char* flag = stop  # Cython 3.3.0 miscompiles a conversion in `a = b = stop`.
+        work.top.stop = work.bottom.stop = work.pairing.stop = flag
         work.top.out_of_memory = work.bottom.out_of_memory = False
         try:
             for at in range(size):
