@@ -20,7 +20,7 @@ from puzzlecore._ordering.proof.cuts.separation import WHOLE
 MOST_CERTIFIED_ITEMS = 5_000_000  # In all cycles of a component's certificate.
 MOST_OPENING_CELLS = 1 << 32  # Annealed before the first cut: about a second.
 UNAIDED_WORK = 1 << 25  # Most proofs are over by then, and need no more annealing.
-CELLS_A_WORK = 30  # After that, annealing has up to about a third of the time.
+CELLS_A_WORK = 30  # After that, annealing has about an eighth of the time.
 FRACTIONAL = 1e-3  # A share is further than this from 0 and from 1.
 MOST_FAILURES = 3  # Of the solver, in one case. The case then stays open, with a true bound.
 

@@ -179,7 +179,7 @@ class Relaxation:
         if not self.is_solved:
             highs.clearSolver()  # A basis can go bad, and the slack one cannot.
             return
-        self.cost = highs.getObjectiveValue()
+        self.shares, self.cost = self.shares.clip(0, 1), highs.getObjectiveValue()
         is_slack = np.array(found.row_value) > self._floors + TOLERANCE
         self._slack_for = (self._slack_for + 1) * is_slack
         self._tell_separator(np.abs(found.col_dual))
@@ -189,15 +189,15 @@ class Relaxation:
         self._highs.run()
         found = self._highs.getSolution()
         if found.value_valid and found.dual_valid:
-            self.shares = np.array(found.col_value).clip(0, 1)
+            self.shares = np.array(found.col_value)
             self.solution = Solution(self._cycles, np.array(found.row_dual), self.zoom)
         self.work += (self._highs.getInfo().simplex_iteration_count + 20) * self._pivot_work()
         return self._highs.getModelStatus(), found
 
     def _pivot_work(self) -> int:
-        """Fitted to timings. Shares in doubt are what make a basis dense, and a pivot slow."""
-        in_doubt = int(np.count_nonzero(abs(self.shares - 0.5) < 0.5 - TOLERANCE))
-        return 500 + 30 * math.isqrt(len(self._floors)) + 12 * in_doubt + in_doubt**2 // 40
+        """Fitted to timings. Shares other than 0 and 1 are what make a pivot slow."""
+        in_doubt = int(np.count_nonzero(abs(self.shares * (1 - self.shares)) > TOLERANCE))
+        return 500 + 30 * math.isqrt(len(self._floors)) + 12 * in_doubt
 
     def _tell_separator(self, reduced_costs: NDArray[np.float64]) -> None:
         there, back = (self.winners, self.losers), (self.losers, self.winners)
