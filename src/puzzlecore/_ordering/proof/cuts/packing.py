@@ -10,7 +10,7 @@ from puzzlecore._ordering.proof.cuts.margins import Items, Wholes
 
 Assumed: TypeAlias = Mapping[int, bool]  # By column: whether its pair is lost.
 
-# A flow is a whole number over this divisor. Rounding to them costs next to nothing.
+# A flow is a whole number over this divisor. Rounding to that costs next to nothing.
 FLOW_DIVISOR = 1 << 30
 
 
