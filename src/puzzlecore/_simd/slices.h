@@ -8,10 +8,10 @@
  *                `first` and `second` are below 32, and slice numbers wrap round.
  *   pick_slices  one of those 16 for each of SLICE_LANES lanes, as `set_picker` was told
  *   add_shared   adds, in each lane, the number of bits that two picks share. One of the two must
- *                have been picked `clean`. A SharedBits takes two picks from each of MOST_STEPS steps.
+ *                have been picked `clean`. A SharedBits has room for 2 * MOST_STEPS calls.
  *   add_lanes    adds those numbers to 32-bit totals, in the lanes that `set_gate` left open
  *
- * The layouts differ between sets. All of these types must be aligned to a cache line. */
+ * The layouts differ between sets. These types need their own alignment, and totals a cache line's. */
 #pragma once
 #include "compiler.h"
 

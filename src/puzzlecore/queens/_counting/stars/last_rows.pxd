@@ -40,7 +40,7 @@ cdef inline void set_last_rows(
     cdef unsigned apart
     cdef uint32_t rows
     last.parity, last.has_17_rows = parity, False
-    for lane in range(SLICE_LANES):
+    for lane in range(SLICE_LANES):  # Spare lanes repeat the last, and their gates stay shut.
         rows = lane_rows[min(lane, lanes - 1)] ^ trunk
         uppers[lane], lowers[lane] = lowest_bit(rows), lowest_bit(rows & rows - 1)
         last.has_17_rows |= lowers[lane] == 16
@@ -90,6 +90,7 @@ cdef inline void open_columns(
     while columns:
         column = lowest_bit(columns)
         columns &= columns - 1
+        # Falling slices are in reverse, so that both kinds count up with the rows.
         rising = rising_of(last.parity, 2 * column + 1)
         falling = 31 - falling_of(last.parity, 2 * column + 1)
         found = last.open[column]
