@@ -1,4 +1,7 @@
-"""Describe the public surface. `python tests/released/surface.py` prints it, to pin a release."""
+"""Describe the public surface.
+
+`python tests/released/surface.py` prints the part of it that the manual shows, to pin a release.
+"""
 
 import argparse
 import dataclasses
@@ -6,6 +9,9 @@ import importlib
 import inspect
 import json
 import pkgutil
+import re
+import sys
+from pathlib import Path
 
 import puzzlecore
 from puzzlecore._cli import build_parser
@@ -73,6 +79,26 @@ def surface():
     return python_names() | commands(build_parser())
 
 
+def shown_by_the_manual(found):
+    """The twins change with their kernels, but for those that an example imports."""
+    root = Path(puzzlecore.__file__).parents[2]
+    pages = {page.name: page.read_text("utf-8") for page in root.glob("docs/*.md")}
+    imports = re.findall(r">>> from (puzzlecore.reference\S*) import (.+)", "".join(pages.values()))
+    twins = {f"{module}.{name}" for module, names in imports for name in names.split(", ")}
+    for page in pages.values():
+        for module, name in re.findall(r">>> .*?\b(\w+)\.(\w+)\(", page):
+            twins.add(f"puzzlecore.reference.{module}.{name}")
+
+    def is_shown(name):
+        if name.startswith("puzzlecore.reference."):
+            return name in twins or name.rpartition(".")[0] in twins - {*sys.modules}
+        last = name.rpartition(".")[2]
+        return "." not in name or "__" in last or re.search(rf"[`.]{last}\b", pages["api.md"])
+
+    return {name: parts for name, parts in found.items() if is_shown(name)}
+
+
 if __name__ == "__main__":
-    lines = [f"  {json.dumps(name)}: {json.dumps(parts)}" for name, parts in surface().items()]
+    shown = shown_by_the_manual(surface())
+    lines = [f"  {json.dumps(name)}: {json.dumps(parts)}" for name, parts in shown.items()]
     print("{\n" + ",\n".join(lines) + "\n}")
