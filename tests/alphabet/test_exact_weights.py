@@ -205,7 +205,7 @@ def test_status_shows_a_target_as_a_score(tmp_path):
     anneal({"ab": 1 / 3, "ba": 0.25}, target=0.3, checkpoint=tmp_path / "run")
     line = cli("status", tmp_path / "run").stdout.splitlines()[0]
     assert "target 0.3," in line
-    assert "parts" not in line
+    assert "subpoints" not in line
 
 
 def test_other_processes_get_the_exact_weights():

@@ -15,7 +15,7 @@ FIXTURES = Path(__file__).parents[1] / "run" / "checkpoints"
     ("name", "keys", "value"),
     [
         ("anneal", ("parameters", "decimals"), 10**9),
-        ("anneal", ("parameters", "parts"), 0),
+        ("anneal", ("parameters", "subpoints"), 0),
         ("anneal", ("parameters", "method"), "quick"),
         ("anneal", ("parameters", "steps"), -1),
         ("anneal", ("pieces", 0, 2, "score"), 10**400),

@@ -82,10 +82,10 @@ class Precedences:
 
 
 class ExactWeights(NamedTuple):
-    """Weights that points can only round. Each is an *amount*: so many parts of a point."""
+    """Weights that points can only round. Each is an *amount*: so many subpoints."""
 
     amounts: NDArray[np.object_]  # Python's integers, of any size.
-    parts: int  # Of one point.
+    subpoints: int  # In one point.
     is_as_given: bool = True  # False if even these had to be rounded, so that nothing is proved.
 
 
@@ -110,5 +110,5 @@ class ChainProblem:
         """The greatest amount by which an order's points can understate its score."""
         if self.exact is None:
             return 0
-        lost = self.exact.amounts - self.chains.weights.astype(object) * self.exact.parts
+        lost = self.exact.amounts - self.chains.weights.astype(object) * self.exact.subpoints
         return int(lost[lost > 0].sum())

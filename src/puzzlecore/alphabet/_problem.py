@@ -31,7 +31,7 @@ class WordProblem(ChainProblem):
     @property
     def scale(self) -> Scale:
         """That of its scores."""
-        return self.chains.scale._replace(parts=self.exact.parts if self.exact else 1)
+        return self.chains.scale._replace(subpoints=self.exact.subpoints if self.exact else 1)
 
     def hashes(self) -> dict[str, str]:
         """They tie a checkpoint to its list."""

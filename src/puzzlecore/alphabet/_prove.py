@@ -230,7 +230,7 @@ class AlphabetProveJob(ProveJob):
 def _shown_bound(scale: Scale, bound: int, score: int) -> float:
     """Unless it is the score, a bound is never rounded down, nor shown as equal to the score."""
     shown = scale.score(bound)
-    is_low = scale.parts > 1 and shown < Fraction(bound, scale.one)
+    is_low = scale.subpoints > 1 and shown < Fraction(bound, scale.one)
     if bound != score and (is_low or shown == scale.score(score)):
         return math.nextafter(shown, math.inf)
     return shown

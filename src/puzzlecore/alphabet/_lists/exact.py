@@ -39,7 +39,7 @@ class GivenWeights(NamedTuple):
         del amounts[len(points) :]
         spare = math.gcd(denominator // point, *amounts)  # Repeats may add up to rounder numbers.
         exact = ExactWeights(np.array(amounts, object) // spare, denominator // point // spare)
-        return None if exact.parts == 1 and np.array_equal(exact.amounts, points) else exact
+        return None if exact.subpoints == 1 and np.array_equal(exact.amounts, points) else exact
 
 
 def _ratios(weights: list[Weight]) -> list[tuple[int, int]] | None:

@@ -41,7 +41,7 @@ class Packed:
 
     @property
     def exact_scale(self) -> Scale:
-        return self.scale._replace(parts=self.exact.parts) if self.exact else self.scale
+        return self.scale._replace(subpoints=self.exact.subpoints) if self.exact else self.scale
 
     @property
     def amounts(self) -> NDArray[Any]:

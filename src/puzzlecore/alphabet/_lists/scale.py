@@ -14,17 +14,17 @@ MOST_DECIMALS = 300  # Keeps the power of ten a float.
 class Scale(NamedTuple):
     """Kernels count whole *points*. A score of 1 is 10**decimals points.
 
-    Where points round the weights, tallies count *parts* of a point, which hold them exactly.
+    Where points round the weights, tallies count *subpoints*, which hold them exactly.
     """
 
     decimals: int = 0
-    parts: int = 1
+    subpoints: int = 1
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> "Scale":
         """The scale of the job that has these parameters, which may be from a file."""
-        decimals, parts = parameters.get("decimals", 0), parameters.get("parts", 1)
-        return cls(whole(decimals, 0, MOST_DECIMALS), whole(parts, 1, math.inf))
+        decimals, subpoints = parameters.get("decimals", 0), parameters.get("subpoints", 1)
+        return cls(whole(decimals, 0, MOST_DECIMALS), whole(subpoints, 1, math.inf))
 
     def parameters(self) -> dict[str, int]:
         return {
@@ -40,7 +40,7 @@ class Scale(NamedTuple):
     @property
     def one(self) -> int:
         """What a score of 1 counts as."""
-        return int(10**self.decimals * self.parts)
+        return int(10**self.decimals * self.subpoints)
 
     def score(self, amount: int) -> float:
         """The score that users see: an int if the weights are whole, and else the nearest float."""
@@ -50,7 +50,7 @@ class Scale(NamedTuple):
         """The least amount that has at least this score."""
         least = math.ceil(Fraction(score) * self.one)
         # The float 0.1 is a little more than a tenth, and is still the score of a tenth.
-        if self.parts > 1 and 0 < score <= WEIGHT_LIMIT:
+        if self.subpoints > 1 and 0 < score <= WEIGHT_LIMIT:
             halfway = (Fraction(math.nextafter(score, 0)) + Fraction(score)) / 2
             least = math.floor(halfway * self.one) + 1
         elif not 0 < least <= WEIGHT_LIMIT:

@@ -14,10 +14,10 @@ class RescoredRestart(Restart):
     """Its scores and its target are exact amounts, and those of its walk are points."""
 
     def __init__(self, walk: "WalkRestart", problem: ChainProblem, exact: ExactWeights) -> None:
-        self._walk, self._problem, self._parts = walk, problem, exact.parts
+        self._walk, self._problem, self._subpoints = walk, problem, exact.subpoints
         self._least = NEVER  # The fewest points of an order that may reach the target.
         if (target := walk.settings.target) is not None:
-            self._least = min(NEVER, -((problem.rounded_away - target) // exact.parts))
+            self._least = min(NEVER, -((problem.rounded_away - target) // exact.subpoints))
         self._rescored_at: int | None = None
         self._score: int | None = None
         self._rescore()
@@ -44,7 +44,7 @@ class RescoredRestart(Restart):
             return
         self._rescored_at, score = self._walk.best_score, self._problem.score(self.best_order)
         *earlier, (last_step, _) = self._walk.records
-        records = [(step, points * self._parts) for step, points in earlier]
+        records = [(step, points * self._subpoints) for step, points in earlier]
         self.records = [*(record for record in records if record[1] < score), (last_step, score)]
         self._score = score
 
