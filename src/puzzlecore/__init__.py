@@ -1,6 +1,6 @@
-"""Fast, exact search for two puzzles: `puzzlecore.queens` and `puzzlecore.alphabet`."""
+"""Fast, exact search for three problems: `puzzlecore.queens`, `.alphabet` and `.ranking`."""
 
 from puzzlecore._errors import CheckpointError, Interrupted, WordFileError
 
 __all__ = ["CheckpointError", "Interrupted", "WordFileError", "__version__"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
