@@ -38,7 +38,7 @@ WINDOWS = PLATFORM.startswith(("win", "mingw"))
 MACOS = PLATFORM.startswith("macosx")
 
 # Cython finds the headers that a kernel names, but not those that they include in turn.
-NESTED_HEADERS = ["compiler.h", "bits.h", "bitsets.h"]
+NESTED_HEADERS = ["compiler.h", "bits.h", "vectors/bitsets.h", "vectors/lanes.h"]
 
 AVX2_FEATURES = ["avx2", "bmi", "bmi2", "popcnt"]
 AVX512_FEATURES = [
@@ -93,7 +93,7 @@ def extension(name: str, source: Path, simd: str) -> Extension:
     return Extension(
         name,
         [source.as_posix()],
-        include_dirs=[SIMD.as_posix()],
+        include_dirs=[SIMD.as_posix(), (SIMD / "vectors").as_posix()],
         define_macros=[(f"SIMD_{simd.upper()}", None), ("BUILT_SETS", sets)],
         depends=[(SIMD / header).as_posix() for header in NESTED_HEADERS],
     )

@@ -3,7 +3,7 @@
 import random
 
 from puzzlecore.queens._counting.choice import plan_count
-from puzzlecore.queens._counting.estimate import FEWEST_PIECES, error_of_total
+from puzzlecore.queens._counting.estimating import FEWEST_PIECES, error_of_total
 from puzzlecore.queens._counting.question import Question
 
 

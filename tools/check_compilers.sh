@@ -57,7 +57,7 @@ check_one_for_msvc() {
     *) flags=(-DSIMD_PORTABLE) ;;
     esac
     clang --target=x86_64-pc-windows-msvc -fms-compatibility-version=19.29 -fsyntax-only "${flags[@]}" \
-        -DBUILT_SETS=portable -DNDEBUG -Isrc/puzzlecore/_simd -isystem "$root/include" \
+        -DBUILT_SETS=portable -DNDEBUG -Isrc/puzzlecore/_simd{,/vectors} -isystem "$root/include" \
         -idirafter /usr/x86_64-w64-mingw32/include -include tools/mingw_for_msvc.h \
         -Werror={gnu,vla,pointer-arith,implicit-function-declaration,shift-count-overflow} \
         "build/c/${1%.pyx}.c"

@@ -28,7 +28,7 @@ __all__ = [
 if TYPE_CHECKING:
     from puzzlecore.queens._board import Board
     from puzzlecore.queens._checking import Checked, Fault, check, read_boards, read_puzzle
-    from puzzlecore.queens._counting.estimate import estimate
+    from puzzlecore.queens._counting.estimating import estimate
     from puzzlecore.queens._counting.square_counts import square_counts
     from puzzlecore.queens._estimate import Estimate
     from puzzlecore.queens._search.one_board.solve import solve
@@ -39,7 +39,7 @@ else:
         "Board": "_board",
         **dict.fromkeys(["Checked", "Fault", "check", "read_boards", "read_puzzle"], "_checking"),
         "Estimate": "_estimate",
-        "estimate": "_counting.estimate",
+        "estimate": "_counting.estimating",
         "square_counts": "_counting.square_counts",
         "Solutions": "_search.solutions",
         "solutions": "_search.solutions",

@@ -6,7 +6,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from puzzlecore._simd.lanes cimport Lanes32, Mask, mask_count
+from puzzlecore._simd.vectors.lanes cimport Lanes32, Mask, mask_count
 from puzzlecore.queens._rows cimport NextRow
 from puzzlecore.queens._vectors cimport (
     Lanes, both, either, lane_count, load, minus, moved_left, moved_right, overlap, pack, plus,

@@ -4,7 +4,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from puzzlecore._simd.lanes cimport (
+from puzzlecore._simd.vectors.lanes cimport (
     ALL32, ALL64, LANES32, LANES64, Lanes32, Lanes64, Mask, add32, add64, and32, and64, but32,
     but64, disjoint32, disjoint64, down32, down64, load32, load64, or32, or64, pack32, pack64,
     splat32, splat64, store32, store64, sub32, sub64, up32, up64,

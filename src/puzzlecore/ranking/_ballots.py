@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted, quoted
-from puzzlecore.ranking._labels import Labels, in_order, is_frame, settled
 from puzzlecore.ranking._numbers import checked_numbers, objects
 from puzzlecore.ranking._points import Numbers, Points, summed_points
+from puzzlecore.ranking._row_labels import Labels, in_order, is_frame, settled
 
 UNLISTED = ("last", "ignored")
 

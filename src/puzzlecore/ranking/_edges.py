@@ -8,9 +8,9 @@ import numpy as np
 
 from puzzlecore._arguments import quoted
 from puzzlecore.ranking._column_names import edge_columns
-from puzzlecore.ranking._labels import Labels, in_order, is_frame, settled
 from puzzlecore.ranking._numbers import checked_numbers, objects
 from puzzlecore.ranking._points import Numbers, Points, points_of, summed_points
+from puzzlecore.ranking._row_labels import Labels, in_order, is_frame, settled
 
 _FORMS = "(first, second) or (first, second, weight)"
 

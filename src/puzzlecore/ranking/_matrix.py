@@ -13,8 +13,8 @@ from puzzlecore._arguments import counted, quoted
 from puzzlecore._public import public
 from puzzlecore.ranking._ballots import tally_ballots
 from puzzlecore.ranking._edges import tally_edges, weighted_edges
-from puzzlecore.ranking._labels import Labels
 from puzzlecore.ranking._points import Points
+from puzzlecore.ranking._row_labels import Labels
 from puzzlecore.ranking._squares import square_of
 
 

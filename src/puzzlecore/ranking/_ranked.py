@@ -19,9 +19,9 @@ from puzzlecore._run.fields import real, text, typed, whole
 from puzzlecore._run.job import Json, RunState
 from puzzlecore._run.options import Path, Progress
 from puzzlecore._seeds import Rng, seed_of
-from puzzlecore.ranking._labels import Labels
 from puzzlecore.ranking._matrix import Matrix, as_matrix
 from puzzlecore.ranking._points import Points
+from puzzlecore.ranking._row_labels import Labels
 from puzzlecore.ranking._stored_labels import restored_label, stored_label
 
 if TYPE_CHECKING:

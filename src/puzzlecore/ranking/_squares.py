@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from puzzlecore._arguments import counted, quoted
 from puzzlecore.ranking._column_names import is_total
 from puzzlecore.ranking._edges import tally_edges
-from puzzlecore.ranking._labels import Labels, check_rows, in_order, is_frame
 from puzzlecore.ranking._numbers import checked_numbers, objects
 from puzzlecore.ranking._points import Points, points_of
+from puzzlecore.ranking._row_labels import Labels, check_rows, in_order, is_frame
 from puzzlecore.ranking._sums import are_sums
 
 

@@ -10,7 +10,7 @@ from puzzlecore._run.job import SummingJob
 from puzzlecore._run.options import Shard
 from puzzlecore._run.progress import units_done
 from puzzlecore.runs._comparison import Comparison, Dispute
-from puzzlecore.runs._cover import Cover, ShardTree, misfit
+from puzzlecore.runs._coverage import Cover, ShardTree, misfit
 from puzzlecore.runs._saved import SavedFile, by_job, named
 
 

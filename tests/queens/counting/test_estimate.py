@@ -7,7 +7,7 @@ from sampled_pieces import miss_rate, tallies
 from turned_puzzles import fixed_queens, random_blocks
 
 from puzzlecore import queens
-from puzzlecore.queens._counting import estimate
+from puzzlecore.queens._counting import estimating
 from puzzlecore.queens._counting.colours.colour_units import ColourUnits
 
 
@@ -46,9 +46,9 @@ def test_pieces_under_way_are_finished_or_there_is_no_figure(monkeypatch):
         return 3
 
     monkeypatch.setattr(ColourUnits, "count_piece", count_piece)
-    monkeypatch.setattr(estimate, "GRACE_SECONDS", 60)
+    monkeypatch.setattr(estimating, "GRACE_SECONDS", 60)
     assert queens.estimate(22, time_limit=0.4, workers=1).units == len(begun) == 30
-    monkeypatch.setattr(estimate, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(estimating, "GRACE_SECONDS", 0)
     begun, slow_seconds = [], 60
     assert queens.estimate(22, time_limit=0.4, workers=1).count is None
 
@@ -71,7 +71,7 @@ def test_a_small_sample_is_rarely_three_errors_out(puzzle, method, size):
 def test_a_sample_of_equal_pieces_is_not_exact(monkeypatch):
     """All of 14 pieces but one are drawn, and that one alone is empty."""
     order = list(range(13))
-    monkeypatch.setattr(estimate, "_in_random_order", lambda size, seed: iter(order))
+    monkeypatch.setattr(estimating, "_in_random_order", lambda size, seed: iter(order))
     monkeypatch.setattr(ColourUnits, "pieces", 14)
     monkeypatch.setattr(ColourUnits, "count_piece", lambda self, piece, stop: 1)
     found = queens.estimate(15, method="colours", workers=1)
@@ -80,7 +80,7 @@ def test_a_sample_of_equal_pieces_is_not_exact(monkeypatch):
 
 
 def test_each_piece_is_drawn_once():
-    order = list(estimate._in_random_order(100, seed=1))
+    order = list(estimating._in_random_order(100, seed=1))
     assert order != sorted(order) == list(range(100))
 
 

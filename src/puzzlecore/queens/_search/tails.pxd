@@ -7,7 +7,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport realloc
 
 from puzzlecore._simd.bits cimport lowest_bit
-from puzzlecore._simd.lanes cimport Lanes32
+from puzzlecore._simd.vectors.lanes cimport Lanes32
 from puzzlecore.queens._rows cimport NextRow, row_below
 from puzzlecore.queens._stacks cimport (
     BATCH, KEEP_CHILDREN, LOOK_AHEAD, PATH, TRACK_PATHS, Stack, place_queens,

@@ -12,7 +12,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from puzzlecore._simd.lanes cimport splat32, splat64
+from puzzlecore._simd.vectors.lanes cimport splat32, splat64
 from puzzlecore.queens._rows cimport NextRow
 from puzzlecore.queens._search.images cimport leads_its_class
 from puzzlecore.queens._search.probing cimport (

@@ -14,7 +14,7 @@ from puzzlecore.ranking._files.pair_table import has_attributes, read_edges, rea
 from puzzlecore.ranking._files.preflib import is_preflib, read_preflib
 from puzzlecore.ranking._files.sampled_table import SampledTable
 from puzzlecore.ranking._files.square_table import read_square
-from puzzlecore.ranking._labels import Labels
+from puzzlecore.ranking._row_labels import Labels
 
 _READERS = {
     "matrix": read_square,

@@ -13,7 +13,7 @@ from puzzlecore.ranking._files.election import Election
 from puzzlecore.ranking._files.graded_ballots import Grades, graded_columns, is_grade
 from puzzlecore.ranking._files.matrix_options import MatrixReading
 from puzzlecore.ranking._files.sampled_table import MOST_TITLES, SampledTable, label_of
-from puzzlecore.ranking._labels import Labels
+from puzzlecore.ranking._row_labels import Labels
 
 _NO_CHOICE = {*GAPS, "skipped", "undervote", "overvote"}  # Those words are in official records.
 _COUNTED = re.compile(r"(\d{1,15})\s*:(.*)")

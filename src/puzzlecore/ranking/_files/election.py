@@ -10,8 +10,8 @@ from puzzlecore._arguments import counted, quoted
 from puzzlecore._files.source import Source
 from puzzlecore.ranking._ballots import BallotBox
 from puzzlecore.ranking._files.matrix_options import MatrixReading
-from puzzlecore.ranking._labels import Labels
 from puzzlecore.ranking._numbers import checked_numbers
+from puzzlecore.ranking._row_labels import Labels
 
 
 class Election:

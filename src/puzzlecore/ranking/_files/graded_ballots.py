@@ -9,7 +9,7 @@ from puzzlecore._files.delimited import Row, most
 from puzzlecore.ranking._column_names import named_place
 from puzzlecore.ranking._files.cell_numbers import is_absent, is_number, is_run
 from puzzlecore.ranking._files.sampled_table import SampledTable
-from puzzlecore.ranking._labels import check_rows
+from puzzlecore.ranking._row_labels import check_rows
 
 _EXPLAINED = re.compile(r"#?(\d\d?)(?:\.|(?: ?[-–=:(] ?| )[^\W\d].*)?")  # As in "1 (best)".
 _COUNT = re.compile("count|vote(r?s)|ballots|freq(uency)?", re.IGNORECASE)

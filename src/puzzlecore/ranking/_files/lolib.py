@@ -11,7 +11,7 @@ from puzzlecore._files.delimited import SPACE
 from puzzlecore._files.source import Source
 from puzzlecore.ranking._files.cell_numbers import CellNumbers, is_number
 from puzzlecore.ranking._files.matrix_options import MatrixOptions, MatrixReading
-from puzzlecore.ranking._labels import MAX_ROWS, Labels, check_rows
+from puzzlecore.ranking._row_labels import MAX_ROWS, Labels, check_rows
 from puzzlecore.ranking._squares import points_of_square
 
 _SIZE = re.compile(r"\d{1,9}")

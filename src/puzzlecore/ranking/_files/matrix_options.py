@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from puzzlecore._arguments import quoted, whole_number
 from puzzlecore.ranking._ballots import check_unlisted
-from puzzlecore.ranking._labels import Labels, in_order
 from puzzlecore.ranking._points import Points
+from puzzlecore.ranking._row_labels import Labels, in_order
 
 FORMS = ("matrix", "edges", "results", "ballots")
 CELLS = ("choices", "ranks", "scores")

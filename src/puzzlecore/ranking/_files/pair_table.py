@@ -16,7 +16,7 @@ from puzzlecore.ranking._edges import tally_edges
 from puzzlecore.ranking._files.cell_numbers import CellNumbers, is_absent, is_number
 from puzzlecore.ranking._files.matrix_options import MatrixReading
 from puzzlecore.ranking._files.sampled_table import SampledTable, label_of
-from puzzlecore.ranking._labels import Labels
+from puzzlecore.ranking._row_labels import Labels
 
 _ARROWS = ("->", "-->", "=>", "→", ">")
 _BOTH_SCORES = re.compile(r"(\d{1,9}|\d?½|\d\.5) ?[-–:] ?(\d{1,9}|\d?½|\d\.5)")

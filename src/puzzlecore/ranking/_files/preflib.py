@@ -9,7 +9,7 @@ from puzzlecore._files.source import Source
 from puzzlecore.ranking._files.election import Election
 from puzzlecore.ranking._files.matrix_options import MatrixOptions, MatrixReading
 from puzzlecore.ranking._files.sampled_table import label_of
-from puzzlecore.ranking._labels import Labels, check_rows
+from puzzlecore.ranking._row_labels import Labels, check_rows
 
 _KINDS = ("soc", "soi", "toc", "toi")
 _DECLARATION = re.compile(

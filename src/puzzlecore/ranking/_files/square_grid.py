@@ -12,7 +12,7 @@ from puzzlecore.ranking._column_names import is_total
 from puzzlecore.ranking._files.cell_numbers import GAPS, CellNumbers, is_absent, is_number, is_run
 from puzzlecore.ranking._files.matrix_options import FORMS
 from puzzlecore.ranking._files.sampled_table import MOST_TITLES, SampledTable
-from puzzlecore.ranking._labels import MAX_ROWS, check_rows
+from puzzlecore.ranking._row_labels import MAX_ROWS, check_rows
 
 _SPARE = 2  # Rows or columns beside the square: its labels and its totals.
 

@@ -13,7 +13,7 @@ from puzzlecore.ranking._files.matrix_options import MatrixReading
 from puzzlecore.ranking._files.sampled_table import SampledTable, label_of
 from puzzlecore.ranking._files.square_grid import SquareGrid, loosely, margins, no_form
 from puzzlecore.ranking._files.totals import totals_of
-from puzzlecore.ranking._labels import Labels
+from puzzlecore.ranking._row_labels import Labels
 from puzzlecore.ranking._squares import columns_of_rows, points_of_square
 
 _NUMBERED = re.compile(r"[VX](?=\d+$)")  # R's names for columns that had none, or had numbers.

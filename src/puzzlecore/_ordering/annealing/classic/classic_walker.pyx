@@ -11,7 +11,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from puzzlecore._simd.bitsets cimport (
+from puzzlecore._simd.vectors.bitsets cimport (
     BLOCK_BYTES, Bits, bits_load, bits_or, bits_splat, bits_store, word_counts, words_add,
     words_sum,
 )
@@ -30,16 +30,16 @@ cdef enum:
     STRIPE_WORDS = STRIPE_BYTES / 8
     STRIPE_CHAINS = 8 * STRIPE_BYTES
 
-cdef struct Row:
+cdef struct LossRow:
     uint64_t words[STRIPE_WORDS]
 
 cdef struct Union:
     Bits blocks[STRIPE_BLOCKS]
 
 cdef struct Stripe:
-    Row* loss  # size x size rows.
+    LossRow* loss  # size x size rows.
     uint8_t has[ORDER_BYTES]
-    Row heavy  # The chains that do not weigh 1, which a count of bits gets wrong,
+    LossRow heavy  # The chains that do not weigh 1, which a count of bits gets wrong,
     int64_t surplus[STRIPE_CHAINS]  # by this much.
 
 cdef struct LossBits:
@@ -47,7 +47,7 @@ cdef struct LossBits:
     size_t stripe_count
     int64_t total_weight
 
-cdef Row NO_CHAINS
+cdef LossRow NO_CHAINS
 
 
 cdef inline void clear(Union* lost) noexcept nogil:
@@ -56,19 +56,21 @@ cdef inline void clear(Union* lost) noexcept nogil:
         lost.blocks[block] = bits_splat(0)
 
 
-cdef inline void unite(Union* lost, const Row* row) noexcept nogil:
+cdef inline void unite(Union* lost, const LossRow* row) noexcept nogil:
     cdef int block
     for block in range(STRIPE_BLOCKS):
         lost.blocks[block] = bits_or(lost.blocks[block], bits_load(<const Bits*>row + block))
 
 
-cdef inline void store(Row* row, const Union* lost) noexcept nogil:
+cdef inline void store(LossRow* row, const Union* lost) noexcept nogil:
     cdef int block
     for block in range(STRIPE_BLOCKS):
         bits_store(<Bits*>row + block, lost.blocks[block])
 
 
-cdef inline int64_t added_loss(const Stripe* stripe, const Row* old, const Row* new) noexcept nogil:
+cdef inline int64_t added_loss(
+    const Stripe* stripe, const LossRow* old, const LossRow* new
+) noexcept nogil:
     cdef Bits now = bits_splat(0), was = now
     cdef int at, bit
     cdef uint64_t changed
@@ -98,7 +100,7 @@ cdef inline int present(
 
 
 cdef int64_t try_stripe(
-    const Stripe* stripe, const Row* cache, const uint8_t* order, int size, int left, int right
+    const Stripe* stripe, const LossRow* cache, const uint8_t* order, int size, int left, int right
 ) noexcept nogil:
     """What an order loses beyond the cached one, from which it differs in left..right alone."""
     cdef uint8_t items[ORDER_BYTES]
@@ -106,7 +108,7 @@ cdef int64_t try_stripe(
     cdef int last = present(stripe, order, left, right + 1, items, first)
     cdef int at, earlier
     cdef Union lost
-    cdef Row new
+    cdef LossRow new
     if last - first < 2:
         return 0
     clear(&lost)
@@ -122,7 +124,7 @@ cdef int64_t try_stripe(
 
 
 cdef void update_stripe(
-    const Stripe* stripe, Row* cache, const uint8_t* order, int size, int left, int right
+    const Stripe* stripe, LossRow* cache, const uint8_t* order, int size, int left, int right
 ) noexcept nogil:
     cdef uint8_t items[ORDER_BYTES]
     cdef int place, earlier, count = present(stripe, order, 0, left, items, 0)
@@ -143,9 +145,9 @@ cdef void update_stripe(
         store(&cache[size + place], &lost)
 
 
-cdef inline Row* cache_of(const Walk* walk, size_t stripe) noexcept nogil:
+cdef inline LossRow* cache_of(const Walk* walk, size_t stripe) noexcept nogil:
     """`size` rows by item, then `size` running unions by place."""
-    return <Row*>walk.scratch + 2 * walk.size * stripe
+    return <LossRow*>walk.scratch + 2 * walk.size * stripe
 
 
 cdef void update(LossBits* matrix, const Walk* walk, int left, int right) noexcept nogil:
@@ -156,7 +158,7 @@ cdef void update(LossBits* matrix, const Walk* walk, int left, int right) noexce
 
 cdef int64_t score_afresh(LossBits* matrix, const Walk* walk) noexcept nogil:
     cdef int64_t score = matrix.total_weight
-    cdef const Row* lost
+    cdef const LossRow* lost
     cdef size_t at
     update(matrix, walk, 0, walk.size - 1)
     for at in range(matrix.stripe_count):
@@ -228,13 +230,13 @@ cdef class ClassicWalker(ChainWalker):
         cdef size_t at, count = (len(chains) + STRIPE_CHAINS - 1) // STRIPE_CHAINS
         ChainWalker.__init__(self, chains)
         self.stripes = <Stripe*>calloc(count, sizeof(Stripe))
-        self.rows = calloc(count * self.size * self.size + 1, sizeof(Row))
+        self.rows = calloc(count * self.size * self.size + 1, sizeof(LossRow))
         if not self.stripes or not self.rows:
             raise MemoryError("no memory for the loss matrix")
         self.matrix.stripes, self.matrix.stripe_count = self.stripes, count
-        self.scratch_bytes = 2 * self.size * count * sizeof(Row)
+        self.scratch_bytes = 2 * self.size * count * sizeof(LossRow)
         for at in range(count):
-            self.stripes[at].loss = <Row*>line_aligned(self.rows) + at * self.size * self.size
+            self.stripes[at].loss = <LossRow*>line_aligned(self.rows) + at * self.size * self.size
 
     def item_sets(self):
         """A column for each chain, with a bit for each of its items."""

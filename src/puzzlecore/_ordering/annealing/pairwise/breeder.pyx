@@ -21,7 +21,7 @@ cdef enum:
     MOST_RECORDS = 64  # A call returns early when it has so many.
     HALVES_ONCE_IN = 4  # Children. The others are crossed by cycles, which disturbs less.
 
-cdef struct PairwisePlan:  # As in pairwise_method.py.
+cdef struct BreederPlan:  # The fields of PairwisePlan.
     int64_t steps
     int capacity
     int64_t founder_sweeps
@@ -35,7 +35,7 @@ cdef struct PairwisePlan:  # As in pairwise_method.py.
 @cython.final
 cdef class Breeder:
     cdef Lineup lineup
-    cdef PairwisePlan plan
+    cdef BreederPlan plan
     cdef object table  # It owns `margins`, and what `lineup` only reads.
     cdef const void* margins
     cdef int width  # Of a margin, in bytes.

@@ -11,11 +11,11 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memchr, memcpy, memset
 
 from puzzlecore._simd.bits cimport low_bits, lowest_bit
-from puzzlecore._simd.bitsets cimport (
+from puzzlecore._simd.vectors.bitsets cimport (
     BLOCK_BYTES, Bits, bits_and, bits_but, bits_load, bits_or, bits_splat, bits_up,
     words_add, words_sum,
 )
-from puzzlecore._simd.bytes cimport (
+from puzzlecore._simd.vectors.bytes cimport (
     TABLE_BYTES, byte_sums, bytes_sub, look_up, prepare_table, sign_bits, spread_signs,
 )
 from puzzlecore._simd.cache cimport CACHE_LINE, prefetch

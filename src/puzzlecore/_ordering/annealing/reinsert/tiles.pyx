@@ -24,7 +24,7 @@ cdef enum:
     WIDEST = 64
     GROUPS = ORDER_BYTES * ORDER_BYTES  # Pairs of neighbours.
 
-cdef struct Member:
+cdef struct Occurrence:
     uint32_t chain
     uint8_t length  # Without the item.
     uint8_t at  # Of the item in the chain, or past its end.
@@ -32,7 +32,7 @@ cdef struct Member:
     uint8_t after
 
 cdef struct Span:  # The members of one tile.
-    const Member* members
+    const Occurrence* members
     size_t count
     int length  # Of the longest.
 
@@ -41,7 +41,7 @@ cdef class Shelf:
     """Tiles, and the owner of their memory."""
 
 
-cdef inline int group_of(const Member* member) noexcept nogil:
+cdef inline int group_of(const Occurrence* member) noexcept nogil:
     return member.before * ORDER_BYTES + member.after
 
 
@@ -63,7 +63,7 @@ cdef class ShelfBuilder:
     cdef int shortest, longest
     cdef Shelf shelf
     cdef list drafts
-    cdef Member* members
+    cdef Occurrence* members
     cdef Span* spans
 
     def __init__(self, chains, size_t width, int shortest, int longest):
@@ -73,7 +73,7 @@ cdef class ShelfBuilder:
         self.width, self.shortest, self.longest = width, shortest, longest
         self.shelf, self.drafts = Shelf(), []
         self.shelf.memory = []
-        self.members = <Member*>zeros(self.drafts, len(chains) * sizeof(Member))
+        self.members = <Occurrence*>zeros(self.drafts, len(chains) * sizeof(Occurrence))
 
     def of_item(self, int item):
         with nogil:
@@ -89,7 +89,7 @@ cdef class ShelfBuilder:
             for chain in range(<size_t>self.weights.shape[0]):
                 length = self.starts[chain + 1] - self.starts[chain]
                 if self.shortest <= length <= self.longest:
-                    self.members[self.count] = Member(chain, length, ORDER_BYTES, FIRST, LAST)
+                    self.members[self.count] = Occurrence(chain, length, ORDER_BYTES, FIRST, LAST)
                     self.count += 1
         self.spans = <Span*>zeros(self.drafts, (self.count // self.width + 1) * sizeof(Span))
         self.cut(self.members, self.count)
@@ -108,7 +108,7 @@ cdef class ShelfBuilder:
             at = found - codes - self.starts[chain]
             length = self.starts[chain + 1] - self.starts[chain]
             if self.shortest <= length <= self.longest:
-                self.members[self.count] = Member(
+                self.members[self.count] = Occurrence(
                     chain, length - 1, at,
                     (found - 1)[0] if at else FIRST, found[1] if at + 1 < length else LAST,
                 )
@@ -118,7 +118,7 @@ cdef class ShelfBuilder:
     cdef int group(self) except -1:
         """Sort the members by their neighbours, then the leftovers by length, and cut them up."""
         cdef size_t* ends = <size_t*>zeros(self.drafts, (GROUPS + 1) * sizeof(size_t))
-        cdef Member* grouped = <Member*>zeros(self.drafts, self.count * sizeof(Member))
+        cdef Occurrence* grouped = <Occurrence*>zeros(self.drafts, self.count * sizeof(Occurrence))
         cdef size_t at, start = 0, spare, leftovers = 0
         cdef int group, length
         cdef size_t most_tiles = self.count * LEAST_FILL // self.width + 1
@@ -140,7 +140,7 @@ cdef class ShelfBuilder:
                     self.members[leftovers], leftovers = grouped[at], leftovers + 1
                 start = ends[group]
         self.end_witnessed()
-        cdef Member* mixed = <Member*>zeros(self.drafts, leftovers * sizeof(Member))
+        cdef Occurrence* mixed = <Occurrence*>zeros(self.drafts, leftovers * sizeof(Occurrence))
         start = 0
         for length in range(self.longest):
             for at in range(leftovers):
@@ -149,7 +149,7 @@ cdef class ShelfBuilder:
         self.cut(mixed, leftovers)
         return 0
 
-    cdef void cut(self, const Member* members, size_t count) noexcept nogil:
+    cdef void cut(self, const Occurrence* members, size_t count) noexcept nogil:
         cdef size_t lane, at = 0
         cdef Span span
         while at < count:
@@ -209,7 +209,7 @@ cdef class ShelfBuilder:
         cdef uint8_t* tail = rows + tile.length * width
         cdef const uint8_t* chains[WIDEST]
         cdef int64_t weights[WIDEST]
-        cdef Member member
+        cdef Occurrence member
         cdef int64_t weight
         for lane in range(width):
             member = span.members[min(lane, span.count - 1)]

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 
-from puzzlecore._simd.lanes cimport splat32
+from puzzlecore._simd.vectors.lanes cimport splat32
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._rows cimport NextRow, first_row, row_below
 from puzzlecore.queens._stacks cimport BATCH, KEEP_CHILDREN, LOOK_AHEAD, Stack, place_queens, push

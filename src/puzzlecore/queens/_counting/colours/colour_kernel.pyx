@@ -10,10 +10,10 @@ from libc.string cimport memset
 
 from puzzlecore._simd.bits cimport low_bits, lowest_bit, popcount
 from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned
-from puzzlecore._simd.lanes cimport (
+from puzzlecore._simd.vectors.lanes cimport (
     LANES32, LANES64, Lanes32, Lanes64, add_products, and32, load32, splat64, store64,
 )
-from puzzlecore._simd.shorts cimport prepare_shorts
+from puzzlecore._simd.vectors.shorts cimport prepare_shorts
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.colours.counters cimport COUNTERS, GROUP
 from puzzlecore.queens._counting.colours.direct cimport Side, count_directly
@@ -22,7 +22,7 @@ from puzzlecore.queens._counting.colours.labels cimport (
     MOST_N, Labelling, every_other, labels_at, set_labelling, slid, white_rows, windows_of,
 )
 from puzzlecore.queens._counting.colours.outer cimport OUTER_ROOM
-from puzzlecore.queens._counting.colours.rows cimport Rows, order_rows, widest_spread
+from puzzlecore.queens._counting.colours.colour_rows cimport Rows, order_rows, widest_spread
 from puzzlecore.queens._counting.colours.tables cimport (
     MOST_BOARDS, MOST_CELLS, MOST_ROOTS, SLOT_BOARDS, Colour, Filler, Shape, add_board, clear_batch,
     is_same, search, set_cell, shape_of, tables_for,

@@ -8,7 +8,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from puzzlecore._simd.bits cimport popcount
 from puzzlecore.queens._counting.colours.counters cimport clear_counters, sum_of
 from puzzlecore.queens._counting.colours.inner cimport set_attacks
-from puzzlecore.queens._counting.colours.rows cimport lack_diagonals
+from puzzlecore.queens._counting.colours.colour_rows cimport lack_diagonals
 from puzzlecore.queens._counting.colours.tables cimport Colour, Filler, order_colour, widen
 
 # A colour, and its rows. Both colours have one slot for each board, in the same order.

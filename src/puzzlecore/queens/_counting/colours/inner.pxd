@@ -13,13 +13,13 @@
 from libc.stdint cimport uint16_t, uint32_t
 from libc.stdlib cimport abs
 
-from puzzlecore._simd.shorts cimport (
+from puzzlecore._simd.vectors.shorts cimport (
     LANES16, Chosen16, Lanes16, add16, and16, but16, high_times16, least16, load16, nonzero16,
     or16, pack16, past16, splat16, store16, times16, where16, xor16,
 )
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.colours.outer cimport TAG_SHIFT, Roots
-from puzzlecore.queens._counting.colours.rows cimport LAST_POSITION, MOST_ROWS, Rows
+from puzzlecore.queens._counting.colours.colour_rows cimport LAST_POSITION, MOST_ROWS, Rows
 
 cdef enum:
     INNER_PASS = 512  # Placements in one pass: more spreads its cost, fewer stays in the cache.

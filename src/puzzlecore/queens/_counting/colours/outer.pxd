@@ -4,12 +4,12 @@
 
 from libc.stdint cimport uint32_t
 
-from puzzlecore._simd.lanes cimport (
+from puzzlecore._simd.vectors.lanes cimport (
     ALL32, LANES32, Lanes32, Mask, and32, but32, disjoint32, down_each32, load32, mask_count, or32,
     pack32, splat32, store32, sub32, up_each32,
 )
 from puzzlecore._simd.stop cimport stop_requested
-from puzzlecore.queens._counting.colours.rows cimport LAST_POSITION, MOST_ROWS, Rows
+from puzzlecore.queens._counting.colours.colour_rows cimport LAST_POSITION, MOST_ROWS, Rows
 
 cdef enum:
     OUTER_PASS = 256  # Placements in one pass: more spreads its cost, fewer stays in the cache.

@@ -17,7 +17,7 @@ from puzzlecore.queens._counting.colours.labels cimport MOST_N
 from puzzlecore.queens._counting.colours.outer cimport (
     OUTER_ROOM, Outer, Roots, add_outer_set, place_outer_rows,
 )
-from puzzlecore.queens._counting.colours.rows cimport (
+from puzzlecore.queens._counting.colours.colour_rows cimport (
     MOST_ROWS, add_last_row, lack_diagonals, order_rows,
 )
 

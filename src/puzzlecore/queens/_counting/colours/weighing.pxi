@@ -12,8 +12,8 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from puzzlecore._simd.bit_index cimport bit_index32
-from puzzlecore._simd.lanes cimport (
+from puzzlecore._simd.vectors.bit_index cimport bit_index32
+from puzzlecore._simd.vectors.lanes cimport (
     ALL32, LANES32, Lanes32, Mask, and32, but32, disjoint32, down_each32, load32, mask_count, or32,
     pack32, splat32, store32, sub32, up_each32,
 )

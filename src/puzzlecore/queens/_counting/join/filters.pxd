@@ -5,7 +5,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from puzzlecore._simd.lanes cimport (
+from puzzlecore._simd.vectors.lanes cimport (
     LANES32, LANES64, Lanes32, Lanes64, Mask, disjoint32, disjoint64, load32, load64, mask_count,
     packed32, packed64, rejects32, rejects64, splat32, splat64, store32, store64,
 )

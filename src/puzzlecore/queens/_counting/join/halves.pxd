@@ -9,7 +9,7 @@ from libc.stdlib cimport realloc
 
 from puzzlecore._simd.bits cimport low_bits
 from puzzlecore._simd.cache cimport CACHE_LINE, prefer_large_pages, prefetch
-from puzzlecore._simd.lanes cimport (
+from puzzlecore._simd.vectors.lanes cimport (
     LANES64, Lanes64, Mask, and64, disjoint64, down64, load64, mask_count, or64, packed64,
     splat64, store64, sub64, top_bits64, up64,
 )

@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 
 from puzzlecore._simd.bits cimport low_bits, popcount
 from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned, prefer_large_pages
-from puzzlecore._simd.lanes cimport LANES64, Lanes64, load64, splat64, store64
+from puzzlecore._simd.vectors.lanes cimport LANES64, Lanes64, load64, splat64, store64
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.join.choices cimport Choice, share_out
 from puzzlecore.queens._counting.join.filters cimport SLACK, Entry

@@ -5,7 +5,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from puzzlecore._simd.bits cimport low_bits
-from puzzlecore._simd.lanes cimport (
+from puzzlecore._simd.vectors.lanes cimport (
     LANES64, Lanes64, Mask, load64, mask_count, pack64, packed64, splat64, store64,
 )
 from puzzlecore.queens._counting.join.filters cimport BURST

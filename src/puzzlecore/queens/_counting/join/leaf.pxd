@@ -7,7 +7,7 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from puzzlecore._simd.bitsets cimport (
+from puzzlecore._simd.vectors.bitsets cimport (
     BLOCK_BITS, BLOCK_BYTES, BitCounter, Bits, bits_and, bits_but, bits_down, bits_load,
     bits_splat, bits_store, bits_up, bits_xor, counter_add, counter_add8, counter_new,
     counter_total,

@@ -5,9 +5,9 @@ from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from puzzlecore._simd.bits cimport low_bits, lowest_bit
-from puzzlecore._simd.slices cimport SLICE_LANES, STEP_WORDS
+from puzzlecore._simd.vectors.slices cimport SLICE_LANES, STEP_WORDS
 from puzzlecore._simd.stop cimport stop_requested
-from puzzlecore.queens._counting.colours.rows cimport MOST_ROWS, lack_diagonals, spread_of
+from puzzlecore.queens._counting.colours.colour_rows cimport MOST_ROWS, lack_diagonals, spread_of
 from puzzlecore.queens._counting.stars.cells cimport SlotCells, list_cells
 from puzzlecore.queens._counting.stars.last_rows cimport LastRows, count_last_rows, set_last_rows
 from puzzlecore.queens._counting.stars.lists cimport (

@@ -7,7 +7,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from puzzlecore._simd.bits cimport lowest_bit
 from puzzlecore._simd.cache cimport prefetch
-from puzzlecore._simd.slices cimport (
+from puzzlecore._simd.vectors.slices cimport (
     MOST_STEPS, SLICE_LANES, SLICED_WORDS, STEP_WORDS, Gate, Picked, Picker, SharedBits, Sliced,
     SliceBand, add_lanes, add_shared, no_shared_bits, pick_slices, set_gate, set_picker, slice_band,
     slice_words,

@@ -11,7 +11,7 @@
 from libc.stdint cimport uint32_t
 
 from puzzlecore._simd.bits cimport low_bits, lowest_bit
-from puzzlecore._simd.lanes cimport (
+from puzzlecore._simd.vectors.lanes cimport (
     ALL32, LANES32, Lanes32, Mask, and32, but32, disjoint32, down_each32, load32, mask_count, or32,
     pack32, splat32, store32, top_bits32, up_each32,
 )

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from puzzlecore._simd.bits cimport low_bits
-from puzzlecore._simd.slices cimport SLICE_LANES
+from puzzlecore._simd.vectors.slices cimport SLICE_LANES
 from puzzlecore.queens._counting.stars.cells cimport SlotCells
 
 cdef enum:

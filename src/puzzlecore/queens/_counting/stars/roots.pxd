@@ -9,7 +9,7 @@ from puzzlecore._simd.bits cimport lowest_bit
 from puzzlecore.queens._counting.colours.outer cimport (
     OUTER_ROOM, Outer, Roots, add_outer_set, place_outer_rows,
 )
-from puzzlecore.queens._counting.colours.rows cimport LAST_POSITION
+from puzzlecore.queens._counting.colours.colour_rows cimport LAST_POSITION
 from puzzlecore.queens._counting.stars.lists cimport FALLING, falling_of, rising_of, rotated
 
 cdef enum:

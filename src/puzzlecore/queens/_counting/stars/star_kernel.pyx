@@ -10,7 +10,7 @@ from libc.stdlib cimport calloc, free
 
 from puzzlecore._simd.bits cimport popcount
 from puzzlecore._simd.cache cimport CACHE_LINE, line_aligned, prefer_large_pages
-from puzzlecore._simd.slices cimport SLICE_LANES
+from puzzlecore._simd.vectors.slices cimport SLICE_LANES
 from puzzlecore._simd.stop cimport stop_requested
 from puzzlecore.queens._counting.stars.cells cimport MOST_SHIFT, SlotCells, most_cells
 from puzzlecore.queens._counting.stars.filling cimport StarFiller, fill_table, set_up_filler

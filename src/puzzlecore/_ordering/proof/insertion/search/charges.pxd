@@ -8,7 +8,7 @@ item changes only the charges of the chains that have it.
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from puzzlecore._simd.bits cimport lowest_bit
-from puzzlecore._simd.windows cimport WINDOW, window_above, window_equal, window_last
+from puzzlecore._simd.vectors.windows cimport WINDOW, window_above, window_equal, window_last
 from puzzlecore._ordering.proof.insertion.search.layout cimport END, IDS, NOWHERE, ROW
 from puzzlecore._ordering.proof.insertion.search.score cimport Score
 

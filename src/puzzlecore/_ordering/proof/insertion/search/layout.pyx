@@ -4,8 +4,8 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy
 
 from puzzlecore._simd.bits cimport lowest_bit
-from puzzlecore._simd.scores cimport SCORE_LANES
-from puzzlecore._simd.windows cimport WINDOW
+from puzzlecore._simd.vectors.scores cimport SCORE_LANES
+from puzzlecore._simd.vectors.windows cimport WINDOW
 
 import numpy as np
 

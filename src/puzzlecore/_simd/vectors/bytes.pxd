@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t, uint64_t
 
-from puzzlecore._simd.bitsets cimport Bits
+from puzzlecore._simd.vectors.bitsets cimport Bits
 
 
 cdef extern from "bytes.h" nogil:

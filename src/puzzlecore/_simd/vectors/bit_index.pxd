@@ -1,4 +1,4 @@
-from puzzlecore._simd.lanes cimport Lanes32
+from puzzlecore._simd.vectors.lanes cimport Lanes32
 
 
 cdef extern from "bit_index.h" nogil:

@@ -1,0 +1,1 @@
+"""Primitives on whole vectors, with a version of each for every instruction set."""
