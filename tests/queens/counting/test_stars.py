@@ -168,3 +168,11 @@ def test_the_pieces_of_an_estimate_add_up_to_the_count(n):
     found = queens.estimate(n, method="stars", time_limit=60, workers=1)
     assert (found.count, found.count_error) == (COUNTS[n], 0)
     assert found.cpu_seconds > 0
+
+
+@pytest.mark.parametrize("in_use", ["portable", "avx2", "avx512", "neon"])
+def test_shards_take_one_method_on_every_machine(in_use, monkeypatch, tmp_path):
+    monkeypatch.setattr(_simd, "IN_USE", in_use)
+    shard = {"shard": (1, 100), "checkpoint": tmp_path / "shard"}
+    assert queens.count_method(26, **shard) == "colours"
+    assert queens.count_method(26, method="stars", **shard) == "stars"

@@ -75,15 +75,12 @@ def count(args: argparse.Namespace) -> int:
     question = {"n": args.n, "fixed": fixed, "blocked": blocked, "symmetry": args.symmetry}
     method = args.method
     if args.json or args.checkpoint is not None:
-        method = queens.count_method(**question, method=args.method, checkpoint=args.checkpoint)
+        shard = None if args.shard.is_whole or args.checkpoint is None else tuple(args.shard)
+        method = queens.count_method(
+            **question, method=args.method, checkpoint=args.checkpoint, shard=shard
+        )
     if args.checkpoint is not None and args.method == "auto":
-        quickest = queens.count_method(**question)
-        if method != quickest:
-            note(
-                args,
-                f"{args.checkpoint} was begun by --method {method}, and goes on by it; "
-                f"a new count would take {quickest}",
-            )
+        _note_if_slower(args, method, queens.count_method(**question))
     started = time.monotonic()
     found, status = call_long_job(
         args, queens.count, **question, unique=args.unique, method=args.method
@@ -94,6 +91,17 @@ def count(args: argparse.Namespace) -> int:
     elif found is not None:
         print(found)
     return status
+
+
+def _note_if_slower(args: argparse.Namespace, method: str, quickest: str) -> None:
+    if method == quickest:
+        return
+    if args.shard.is_whole:
+        cause = f"{args.checkpoint} was begun by --method {method}, and goes on by it"
+        note(args, f"{cause}; a new count would take {quickest}")
+    else:
+        advice = f"--method {quickest} is quicker here, but all shards need the same method"
+        note(args, f"this shard is counted by {method}; {advice}")
 
 
 def _seconds_saved(args: argparse.Namespace) -> float:

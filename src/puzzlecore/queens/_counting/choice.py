@@ -99,6 +99,7 @@ def plan_count(
     wanted: str = "auto",
     begun: dict[str, Json] | None = None,
     squares: bool = False,
+    is_shard: bool = False,
 ) -> CountPlan:
     """`wanted` is "auto", a method's name, or a scheme. `begun` has a checkpoint's parameters."""
     methods: Sequence[CountMethod] = SQUARE_METHODS if squares else METHODS
@@ -111,6 +112,8 @@ def plan_count(
             image = begun.get("image")
             is_turned = type(image) is int and 0 < image < 8 and not question.is_open
             return CountPlan(question.images()[begun["image"]] if is_turned else question, method)
+    if is_shard and wanted == "auto":  # Shards merge only if all their machines choose alike.
+        methods = [method for method in methods if not method.cost_varies_by_machine]
     if wanted == methods[0].scheme:
         return CountPlan(question, methods[0])
     if question.n <= (SMALL_OPEN_N if question.is_open else SMALL_N) and not squares:

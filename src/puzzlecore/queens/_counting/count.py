@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from puzzlecore._run import RunOptions, long_job, run_to_result, stored_parameters
 from puzzlecore._run.options import Path, Progress
 from puzzlecore.queens._constraints import Squares
-from puzzlecore.queens._counting.choice import plan_count
+from puzzlecore.queens._counting.choice import CountPlan, plan_count
 from puzzlecore.queens._counting.count_job import CountJob
 from puzzlecore.queens._counting.question import Question
 
@@ -44,6 +44,7 @@ def count(
         Count only the solutions that this turn leaves unchanged.
     method : str
         One of `COUNT_METHODS`, or "auto" for the quickest, which `count_method` tells.
+        For a shard, "auto" takes the same method on every machine.
     workers : int, optional
         Threads to use, or batches to keep at the executor. By default, all there are.
     executor : concurrent.futures.Executor, optional
@@ -71,8 +72,7 @@ def count(
         workers=workers, executor=executor, checkpoint=checkpoint, progress=progress, shard=shard
     )
     question = Question.checked(n, fixed, blocked, unique, symmetry)
-    job = CountJob(plan_count(question, method, stored_parameters(options)))
-    found: int = run_to_result(job, options)
+    found: int = run_to_result(CountJob(_plan(question, method, options)), options)
     return found
 
 
@@ -84,6 +84,7 @@ def count_method(
     symmetry: Symmetry = None,
     method: str = "auto",
     checkpoint: Path | None = None,
+    shard: tuple[int, int] | None = None,
 ) -> str:
     """The method that `count` takes when it is given these arguments. Nothing is counted.
 
@@ -92,6 +93,11 @@ def count_method(
     >>> count_method(8), count_method(18)
     ('backtrack', 'colours')
     """
-    begun = stored_parameters(RunOptions.checked(checkpoint=checkpoint))
+    options = RunOptions.checked(checkpoint=checkpoint, shard=shard)
     question = Question.checked(n, fixed, blocked, symmetry=symmetry)
-    return plan_count(question, method, begun).method.name
+    return _plan(question, method, options).method.name
+
+
+def _plan(question: Question, method: str, options: RunOptions) -> CountPlan:
+    begun = stored_parameters(options)
+    return plan_count(question, method, begun, is_shard=not options.shard.is_whole)

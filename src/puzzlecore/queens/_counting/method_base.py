@@ -16,6 +16,7 @@ class CountMethod(ABC):
     scheme: str  # As checkpoints name its units and tallies. Fixed once released.
     smallest_n = 0  # Smaller boards are counted in the units of backtracking.
     takes_constraints = True
+    cost_varies_by_machine = False  # Then `auto` never takes it for a shard.
     squares_ratio: float | None = None  # Its squares' time over its count's, if it counts them.
     minds_way_up = True  # With constraints, its time depends on the image that it is given.
     least_cost = 0.0  # With constraints, its `cost` is not asked if another method's is below this.

@@ -19,6 +19,7 @@ class StarMethod(CountMethod):
     scheme = "stars-1"
     smallest_n = 2
     takes_constraints = False
+    cost_varies_by_machine = True
 
     def units(self, question: Question) -> list[Units]:
         from puzzlecore.queens._counting.stars.star_units import StarUnits
