@@ -47,7 +47,7 @@ def parsers(parser):
 @each_page
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MPLBACKEND", "agg")
+    pytest.importorskip("matplotlib").use("agg")
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, "", "", 0)
     assert doctest.DocTestRunner(optionflags=FLAGS).run(examples).failed == 0
 

@@ -17,6 +17,8 @@ unset PYTHONPATH
 
 set_up_python() {
     conda_environment "$root" --platform win-64 "python=$version"
+    rm -rf "${root:?}/lib" # For Linux, and to Wine the same folder as Lib.
+    cp tools/wine_clock.py "$root/Lib/sitecustomize.py"
     [ -e "$WINEPREFIX" ] || wine winecfg -v win10
     $gcc -shared -o "$root/bcryptprimitives.dll" tools/wine_random.c
     # pip reads markers as they are on the host, so what only Windows needs is named here.
@@ -45,7 +47,8 @@ windows() {
 
 set_up_python
 build_wheel
-windows "$root/python.exe" -m pip install --quiet --no-index --no-deps --force-reinstall \
+rm -rf "$root"/Lib/site-packages/puzzlecore*
+windows "$root/python.exe" -m pip install --quiet --no-index --no-deps \
     --no-warn-script-location "$home"/tree/dist/*.whl
 windows "$root/Scripts/puzzlecore.exe" info
 windows "$root/python.exe" -m pytest -o "cache_dir=$home/cache" -rs "$@"

@@ -197,3 +197,29 @@ def test_a_checkpoints_name_stays_text(call, tmp_path):
 )
 def test_bad_run_options_are_refused(call, options, cause):
     assert_refused(call("queens", "count", 8, *options), cause)
+
+
+@pytest.mark.parametrize("name", [name for name in ("SIGINT", "SIGBREAK") if hasattr(signal, name)])
+def test_the_consoles_keys_save_a_count_on_every_system(name, tmp_path):
+    """The command raises the signal itself, since Windows sends it to a whole console."""
+    path = tmp_path / "q26.ckpt"
+    script = f"""
+import os, signal, sys, threading, time
+from puzzlecore._cli import main
+
+def press():
+    while not os.path.exists(sys.argv[-1]):
+        time.sleep(0.01)
+    while True:
+        time.sleep(0.3)
+        signal.raise_signal(signal.{name})
+
+threading.Thread(target=press, daemon=True).start()
+sys.exit(main())
+"""
+    arguments = "queens", "count", 26, "--checkpoint", path
+    with start(*arguments, command=[sys.executable, "-c", script]) as process:
+        output, notes = process.communicate(timeout=120)
+    assert (process.returncode, output) == (130, "")
+    assert "interrupted; saved to" in notes
+    assert not runs.status(path).complete

@@ -1,6 +1,5 @@
 """Real schedulers and workers on loopback: in this process, or in their own where they must die."""
 
-import ctypes
 import json
 import os
 import pickle
@@ -22,9 +21,6 @@ from toy_jobs import Deadly, Listing, Naps
 from puzzlecore import alphabet, queens, ranking, runs
 from puzzlecore._cli import main
 from puzzlecore._run import RunOptions, checkpoint, cluster, loop, remote, run
-
-if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
-    pytest.skip("Dask waits for ever for Windows' coarse clock under Wine", allow_module_level=True)
 
 dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
