@@ -92,7 +92,7 @@ $(VENV)/has-%: pyproject.toml $(VENV)/created
 	@touch $@
 
 $(VENV)/installed: pyproject.toml $(VENV)/has-build
-	@echo "Compiling the kernels takes a minute or two."
+	@echo "Compiling the kernels takes a few minutes."
 	$(PIP) --no-build-isolation --editable .
 	@touch $@ $(BUILT)
 

@@ -14,7 +14,7 @@ while read -r wanted; do
 done < <(find src/puzzlecore -name '*.p[xy]*' ! -name '*.pyc' -o -name '*.h')
 
 contents=$("$python" -m zipfile --list "$wheel")
-for wanted in py.typed backtrack.pyi english.txt.gz data/english-copyright.txt licenses/LICENSE \
+for wanted in py.typed _cpu.pyi english.txt.gz data/english-copyright.txt licenses/LICENSE \
     licenses/src/puzzlecore/alphabet/data/english-copyright.txt; do
     grep -qF "$wanted" <<<"$contents" || { echo "the wheel lacks $wanted" >&2; exit 1; }
 done
@@ -26,4 +26,5 @@ cd "$scratch"
 bin/python -m pip install --quiet --disable-pip-version-check "$wheel"
 [ "$(bin/puzzlecore queens count 14)" = 365596 ]
 bin/puzzlecore alphabet anneal --seed 1
+printf 'winner,loser\nAsh,Elm\nElm,Oak\nOak,Ash\nAsh,Oak\n' | bin/puzzlecore ranking prove - | grep optimal
 echo "$wheel works"
