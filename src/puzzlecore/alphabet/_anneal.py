@@ -235,7 +235,7 @@ class AnnealRequest(NamedTuple):
         method.check(problem)
         restarts, target, start, heat = self.restarts, self.target, self.start, self.temperature
         if start is not None:
-            named = [letter for letter in words._shown(start) if letter in chains.letters]
+            named = [letter for letter in words.as_order(start) if letter in chains.letters]
             start = "".join(dict.fromkeys([*named, *chains.letters]))
         settings = AnnealSettings(
             seed=seed_of(self.rng),

@@ -250,6 +250,16 @@ class Words:
         """A line on what was read and left out, then one for each choice that the reader made."""
         return self._list.notes
 
+    def as_order(self, order: str) -> str:
+        """An order as results show it: in capitals, and by this list's rules for letters.
+
+        Examples
+        --------
+        >>> Words(["café"], fold_accents=True).as_order("éfac")
+        'EFAC'
+        """
+        return "".join(map(self._spelling.show, self._letters_of(order)))
+
     def score(self, order: str) -> float:
         """The number, or the total weight, of the words that an order keeps.
 
@@ -342,9 +352,6 @@ class Words:
 
     def _letters_of(self, order: str) -> list[str]:
         return self._spelling.letters_of(order, self._code_of)
-
-    def _shown(self, order: str) -> str:
-        return "".join(map(self._spelling.show, self._letters_of(order)))
 
     def _codes_of(self, order: str) -> list[int]:
         """The codes of those letters of the order that the list has."""

@@ -55,7 +55,7 @@ def score(args: argparse.Namespace) -> int:
     with warnings.catch_warnings(action=None if kept is None else "ignore"):  # Warn only once.
         score = words.score(args.order)
     if args.json:
-        result = {"order": words._shown(args.order), "score": score, "words": len(words)}
+        result = {"order": words.as_order(args.order), "score": score, "words": len(words)}
         print_json(result if kept is None else {**result, "kept": kept})
     elif kept is None:
         print(score)
@@ -66,7 +66,8 @@ def score(args: argparse.Namespace) -> int:
 
 
 def profile(args: argparse.Namespace) -> int:
-    from puzzlecore.alphabet._profile import MOST_SAMPLES, random_profile
+    from puzzlecore.alphabet import random_profile
+    from puzzlecore.alphabet._profile import MOST_SAMPLES
 
     samples, seed = whole_number("--samples", args.samples, 1, MOST_SAMPLES), seed_of(args.seed)
     check_plot(args)
