@@ -1,6 +1,6 @@
 """The pickles of each release load, and new ones name only public modules.
 
-Those that start with 1 name private modules; those that start with 2 name public ones.
+Those that start with 1 name private modules, and later ones public modules. 3 is version 0.2.0.
 """
 
 import dataclasses
@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from puzzlecore import CheckpointError, WordFileError, alphabet, queens, runs
+from puzzlecore import CheckpointError, WordFileError, alphabet, queens, ranking, runs
+from puzzlecore.reference import certificates
 
 PICKLES = Path(__file__).parent / "pickles"
 NAMES = sorted(path.stem for path in PICKLES.glob("*.pickle"))
@@ -110,3 +111,19 @@ def test_a_new_pickle_names_no_private_module(name):
     assert named
     assert "._" not in str(named)
     assert repr(pickle.loads(again)) == repr(load(name))
+
+
+def test_released_rankings_load_and_work():
+    matrix, ranked, proved = load("3-matrix"), load("3-ranked"), load("3-proved-ranking")
+    assert ranked.order == proved.order == ranking.prove(matrix).order == ("Ash", "Elm", "Oak")
+    assert (ranked.score, proved.against, proved.optimal) == (4, 0.5, True)
+    assert certificates.check(proved.certificate.as_dict()) == 4
+    assert load("3-matrix-rounded").score([1, 0]) == 1 / 3
+
+
+def test_released_reports_load():
+    assert (load("3-merged").result, load("3-audit").share) == (92, 1)
+    assert load("3-status").runs[0].version == "0.2.0"
+    assert (load("3-checked").boards, load("3-checked").invalid) == (2, 1)
+    assert (load("3-interrupted").saved, load("3-interrupted").result.order) == (True, "AB")
+    assert load("3-words-exact").score("AB") == 1 / 3

@@ -255,8 +255,8 @@ class Words:
 
         Examples
         --------
-        >>> Words(["café"], fold_accents=True).as_order("éfac")
-        'EFAC'
+        >>> Words(["straße"]).as_order("straße")
+        'STRAßE'
         """
         return "".join(map(self._spelling.show, self._letters_of(order)))
 

@@ -1,5 +1,6 @@
 """The manifest: a job's result, with all that a stranger needs to check it."""
 
+import json
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -44,7 +45,9 @@ def _entry(file: SavedFile, is_used: bool) -> dict[str, Any]:
     """The folder is left out of the name, since it may name a user."""
     entry = {"name": os.path.basename(file.name), "sha256": file.sha256, "used": is_used}
     own_sum = {"sum": file.state.tally} if issubclass(file.job_type, SummingJob) else {}
-    return entry | own_sum | file.record.fields()
+    # Plain lists for our own tuples, so that a pickle of the manifest names no private class.
+    fields: dict[str, Any] = json.loads(json.dumps(file.record.fields()))
+    return entry | own_sum | fields
 
 
 def may_be_manifest(start: bytes) -> bool:
