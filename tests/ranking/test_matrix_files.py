@@ -307,6 +307,7 @@ def test_a_file_with_no_reading_or_two_is_refused(text, options, message, read):
 
 
 @pytest.mark.parametrize(("name", "workbook"), [("a.xlsx", xlsx), ("a.ods", ods)])
+@pytest.mark.measures_memory
 def test_a_spreadsheets_numbers_need_no_decimal_mark(name, workbook, read):
     matrix, _ = read(workbook([["", 7, "B"], [7, "-", 1.125], ["B", 3, "-"]]), name)
     assert pairs(matrix) == {"7 B": 1.125, "B 7": 3}
