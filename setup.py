@@ -79,6 +79,8 @@ def gnu_flags(simd: str) -> list[str]:
 class BuildKernels(build_ext):
     """Give each kernel the flags of its instruction set, once the compiler is known."""
 
+    command_name = "build_ext"  # Without it, an editable install loses this command's options.
+
     def build_extensions(self) -> None:
         flags = msvc_flags if self.compiler.compiler_type == "msvc" else gnu_flags
         for kernel in self.extensions:
