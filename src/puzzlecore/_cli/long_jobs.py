@@ -53,6 +53,8 @@ def check_run_options(args: argparse.Namespace) -> None:
         whole_number("workers", args.workers, 1, MAX_WORKERS)
     if getattr(args, "time_limit", None) is not None:
         non_negative("the time limit", args.time_limit)
+    if not args.shard.is_whole and "seed" in args and args.seed is None:
+        raise ValueError("--shard needs --seed, so that all shards belong to one run")
 
 
 def call_long_job(

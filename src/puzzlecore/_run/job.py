@@ -58,7 +58,6 @@ class Job(ABC):
     quick = False  # Over so soon that starting a thread would cost more than it saves.
     punctual = False  # `work` returns within about `turn.seconds`, since a unit can pause.
     evenly_paced: ClassVar[bool] = True  # The pace of the units so far predicts that of the rest.
-    device = "cpu"  # What its units run on, for the record of a run.
     parts = 1  # A checkpoint keeps a tally for each. Only a `SummingJob` has more.
     worker_bytes = 0  # The most memory that one thread in `work` needs.
     # The parameter that equals `units`, if a checkpoint may go on with a greater one. No unit and

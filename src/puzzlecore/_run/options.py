@@ -1,6 +1,7 @@
 """How a job is run. Of these options, only the time limit and the shard can change its result."""
 
 import os
+import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -86,6 +87,12 @@ class RunOptions(NamedTuple):
             on_best = _only_rises(on_best)
         is_shard = shard is not None
         return cls(workers, executor, checkpoint, progress, time_limit, checked, on_best, is_shard)
+
+    def with_time_left(self, started: float) -> "RunOptions":
+        """For a run whose time limit began at this reading of `time.monotonic`."""
+        if self.time_limit is None:
+            return self
+        return self._replace(time_limit=max(0.0, self.time_limit - (time.monotonic() - started)))
 
 
 def checked_path(name: str, path: Path) -> str:

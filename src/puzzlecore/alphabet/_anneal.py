@@ -172,7 +172,7 @@ def anneal(
     rounded = as_rounded(words, begun)
     searched = rounded or words
     job = request.job(searched, problem_of(searched, keep), is_timed=time_limit is not None)
-    run = partial(run_to_result, job, with_time_left(options, started))
+    run = partial(run_to_result, job, options.with_time_left(started))
     best: Annealed = run_then(run, partial(_rescored, words)) if rounded else run()
     return best
 
@@ -185,12 +185,6 @@ def _rescored(words: Words, best: Annealed) -> Annealed:
     earlier = [record for record in best.history[:-1] if record[1] < score]
     history = (*earlier, (best.history[-1][0], score))
     return replace(best, order=orders[0], score=score, orders=orders, history=history)
-
-
-def with_time_left(options: RunOptions, started: float) -> RunOptions:
-    if options.time_limit is None:
-        return options
-    return options._replace(time_limit=max(0.0, options.time_limit - (time.monotonic() - started)))
 
 
 class AnnealRequest(NamedTuple):

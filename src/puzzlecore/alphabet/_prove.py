@@ -18,7 +18,7 @@ from puzzlecore._run import RunOptions, long_job, run_to_result, stored_paramete
 from puzzlecore._run.fields import text, typed, whole
 from puzzlecore._run.job import Json, RunState, Summary
 from puzzlecore._run.options import OnBest, Path, Progress
-from puzzlecore.alphabet._anneal import AnnealRequest, with_time_left
+from puzzlecore.alphabet._anneal import AnnealRequest
 from puzzlecore.alphabet._lists.exact import MOST_DIGITS
 from puzzlecore.alphabet._lists.scale import Scale
 from puzzlecore.alphabet._old_checkpoints import as_begun, as_rounded, run_then
@@ -139,10 +139,10 @@ def prove(
         job = AlphabetProveJob(problem, bool(all_orders), words._codes_of(start))
 
         def anneal_first() -> None:
-            _anneal_for_start(job, words, with_time_left(options, started))
+            _anneal_for_start(job, words, options.with_time_left(started))
 
         set_up = None if job.quick else anneal_first
-        proof: Proof = run_to_result(job, with_time_left(options, started), set_up)
+        proof: Proof = run_to_result(job, options.with_time_left(started), set_up)
         return proof
 
     def run_again(proof: Proof) -> Proof:

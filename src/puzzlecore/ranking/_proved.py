@@ -16,7 +16,7 @@ from puzzlecore._run.options import Progress
 from puzzlecore.ranking._certificate import Certificate, Step
 from puzzlecore.ranking._exact_cells import ExactCells
 from puzzlecore.ranking._matrix import Matrix, as_matrix
-from puzzlecore.ranking._ranked import short_order, time_left
+from puzzlecore.ranking._ranked import short_order
 
 
 @public
@@ -94,7 +94,7 @@ def prove(
     matrix = as_matrix(matrix)
     started = time.monotonic()
     job = RankingProveJob(matrix)
-    options = time_left(options, started)
+    options = options.with_time_left(started)
     if len(job.proofs) <= 1:
         options = options._replace(workers=1)
     proved: ProvedRanking = run_to_result(job, options)
@@ -115,7 +115,7 @@ class RankingProveJob(CutsJob):
             self._scored = rows, self._matrix._points.above(rows)
         return *self._scored, self._scored[1] + Fraction(gap, self._denominator)
 
-    def live_summary(self, standing: RunState) -> Summary:
+    def live_summary(self, state: RunState) -> Summary:
         (rows, score, bound), shown = self._standing(), self._matrix._points.shown
         order = tuple(self._matrix.labels[row] for row in rows)
         return Summary(order=order, score=shown(score), bound=shown(bound))

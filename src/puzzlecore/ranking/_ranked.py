@@ -151,14 +151,8 @@ def anneal(
         options = options._replace(
             on_best=lambda spelled, points: report(*job.read(spelled, points))
         )
-    ranked: Ranked = run_to_result(job, time_left(options, started))
+    ranked: Ranked = run_to_result(job, options.with_time_left(started))
     return ranked
-
-
-def time_left(options: RunOptions, started: float) -> RunOptions:
-    if options.time_limit is None:
-        return options
-    return options._replace(time_limit=max(0.0, options.time_limit - time.monotonic() + started))
 
 
 def _checked_target(target: Any) -> float:

@@ -22,7 +22,7 @@ from puzzlecore._run.job import Turn
 from puzzlecore._run.ledger import Ledger
 from puzzlecore._run.options import Shard
 from puzzlecore._run.parts import PartLayout
-from puzzlecore.alphabet import _anneal, _prove
+from puzzlecore.alphabet import _prove
 from puzzlecore.alphabet._problem import problem_of
 from puzzlecore.alphabet._prove import AlphabetProveJob, prove
 from puzzlecore.alphabet._words import Words
@@ -187,7 +187,7 @@ def test_no_time_at_all_gives_the_order_of_the_letters():
 
 def test_the_time_limit_counts_the_planning(monkeypatch):
     monkeypatch.setattr(_prove, "time", SimpleNamespace(monotonic=lambda: 1))
-    monkeypatch.setattr(_anneal, "time", SimpleNamespace(monotonic=lambda: 4))
+    monkeypatch.setattr("puzzlecore._run.options.time", SimpleNamespace(monotonic=lambda: 4))
     monkeypatch.setattr(_prove, "run_to_result", lambda job, options, set_up: options.time_limit)
     assert prove(tangle(5, 12, 100), time_limit=10) == 7
 

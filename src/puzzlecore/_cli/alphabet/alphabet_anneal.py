@@ -84,8 +84,6 @@ def anneal(args: argparse.Namespace) -> int:
     from puzzlecore import alphabet
 
     check_run_options(args)
-    if not args.shard.is_whole and args.seed is None:
-        raise ValueError("--shard needs --seed, so that all shards belong to one run")
     _refuse_negatives(args)
     check_plot(args)
     words, named = read_words(args), {name: getattr(args, name) for name in _OPTIONS}

@@ -47,8 +47,6 @@ def anneal(args: argparse.Namespace) -> int:
     from puzzlecore import ranking
 
     check_run_options(args)
-    if not args.shard.is_whole and args.seed is None:
-        raise ValueError("--shard needs --seed, so that all shards belong to one run")
     if not args.shard.is_whole and args.plot is not None:
         raise ValueError("a shard has no order to draw; give --plot to 'puzzlecore merge'")
     if args.restarts is not None:

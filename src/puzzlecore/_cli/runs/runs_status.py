@@ -99,7 +99,6 @@ def _one_file(path: str, found: "Status") -> Iterator[str]:
 
 def _described(run: "Run") -> str:
     machines = [f"{simd} on {cpu}" for simd, cpu in run.remote or [(run.simd, run.cpu)]]
-    machines += ["a GPU"] * (run.device == "gpu")
     return f"{run.began} to {run.ended}, version {run.version}, {', '.join(machines)}"
 
 

@@ -96,7 +96,7 @@ class Checkpoint:
             warnings.warn(problem, stacklevel=1)
         ledger, record = self._load()  # The last holder may have saved since.
         done, paused = joined(ledger.pieces), joined(_paused_stretches(ledger))
-        self._logbook = Logbook(record.runs, done, paused, self._job.device)
+        self._logbook = Logbook(record.runs, done, paused)
         try:
             self._write(ledger, self.seconds, ())
         except OSError as error:

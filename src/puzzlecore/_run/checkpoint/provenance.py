@@ -31,7 +31,7 @@ class Run:
     version, simd, cpu : str
         The version of puzzlecore, the instruction set, and the CPU's model.
     device : str
-        "cpu" or "gpu".
+        What counted: always "cpu".
     remote : tuple of (simd, cpu)
         The kinds of worker that an executor ran it on.
     counted : tuple of (start, stop)
@@ -101,14 +101,12 @@ def unrecorded(worked: list[Stretch], runs: Iterable[Run]) -> list[Stretch]:
 class Logbook:
     """The runs in a checkpoint, of which the last is this one."""
 
-    def __init__(
-        self, earlier: list[Run], done: list[Stretch], paused: list[Stretch], device: str
-    ) -> None:
+    def __init__(self, earlier: list[Run], done: list[Stretch], paused: list[Stretch]) -> None:
         self._earlier = _within_size(earlier)
         # A paused unit belongs to each run that had it, and to none if its first is not known.
         self._not_ours = joined(done + unrecorded(paused, self._earlier))
         version, now = puzzlecore.__version__, _now()
-        self._run = Run(os.urandom(8).hex(), now, now, version, *machine(), device, (), ())
+        self._run = Run(os.urandom(8).hex(), now, now, version, *machine(), "cpu", (), ())
 
     def runs(self, worked: list[Stretch], remote: Iterable[tuple[str, str]]) -> list[Run]:
         """As of now, when these positions are done or paused."""

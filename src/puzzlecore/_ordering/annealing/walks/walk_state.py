@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from puzzlecore._ordering.annealing.anneal_method import Records
+from puzzlecore._run.fields import whole
 from puzzlecore._run.job import Json
 
 SCORE_LIMIT = 1 << 53  # No score of a walk is this far from zero.
@@ -49,8 +50,8 @@ def loaded_order(digits: str, size: int) -> bytes:
 
 
 def check_counts(numbers: Iterable[object], least: int = 0, end: int = 1 << 63) -> None:
-    if not all(type(number) is int and least <= number < end for number in numbers):
-        raise ValueError("a number is out of range")
+    for number in numbers:
+        whole(number, least, end - 1)
 
 
 def check_scores(numbers: Iterable[object]) -> None:
