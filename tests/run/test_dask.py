@@ -146,7 +146,8 @@ class SlowListing(Listing):
 @pytest.mark.parametrize("event", ["death", "restart"])
 def test_a_run_outlives_its_workers_and_a_restart(monkeypatch, event, small_parcel):
     def upset(done, total):
-        if done > marks[-1] and len(marks) <= 4:
+        # By then the lost batches are back, so that none is held by three workers in a row.
+        if done > marks[-1] + 2 * cluster.BATCHES_A_THREAD and len(marks) <= 4:
             marks.append(done)
             if event == "death":
                 drop(client, workers[-1])
@@ -160,7 +161,7 @@ def test_a_run_outlives_its_workers_and_a_restart(monkeypatch, event, small_parc
     with local_cluster(0, scheduler_kwargs={"allowed_failures": 0}) as client:
         marks, workers = [0], [new_worker(client)]
         options = RunOptions(executor=client.get_executor(), progress=upset)
-        assert run(SlowListing(50), options).tally == list(range(50))
+        assert run(SlowListing(100), options).tally == list(range(100))
         client.sync(workers[-1].close)
     assert len(workers) == 5
 
