@@ -237,3 +237,31 @@ def test_a_checkpoint_begun_on_rounded_weights_ends_with_true_figures(search, op
     assert runs.status(path).complete
     assert found.score == words.score(found.order)
     assert search is anneal or found == prove(words, **options)
+
+
+@pytest.mark.parametrize("time_limit", [0, None])
+def test_status_claims_no_optimum_for_a_file_begun_on_rounded_weights(time_limit, tmp_path):
+    words = Words.read(BEGUN / "thirds.txt", weights=True)
+    path = shutil.copy(BEGUN / "1-prove-rounded.ckpt", tmp_path)
+    with pytest.warns(UserWarning, match="began on rounded weights"):
+        prove(words, checkpoint=path, all_orders=True, time_limit=time_limit)
+    for status in runs.status(path), runs.survey([path])[0].total:
+        assert status.bound > max(status.score, prove(words).score)
+
+
+def test_merge_claims_no_optimum_for_a_file_begun_on_rounded_weights(tmp_path):
+    words = Words.read(BEGUN / "thirds.txt", weights=True)
+    path = shutil.copy(BEGUN / "1-prove-rounded.ckpt", tmp_path)
+    with pytest.warns(UserWarning, match="began on rounded weights"):
+        true = prove(words, checkpoint=path, all_orders=True)
+    with pytest.warns(UserWarning, match="rounded weights of so many digits"):
+        merged = runs.merge([path])
+    assert (merged.optimal, merged.complete) == (False, False)
+    assert true.score < merged.bound < 1.0001 * true.score
+
+
+@pytest.mark.parametrize("weight", [10**14, 1 / 3])
+def test_a_new_file_of_large_scores_merges_to_a_proof(weight, tmp_path):
+    words = {"tea": weight, "eat": 2 * weight, "ate": 1}
+    assert prove(words, checkpoint=tmp_path / "run") == runs.merge([tmp_path / "run"])
+    assert runs.merge([tmp_path / "run"]).optimal

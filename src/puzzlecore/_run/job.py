@@ -89,6 +89,11 @@ class Job(ABC):
         return
 
     @classmethod
+    def vouched_for(cls, parameters: dict[str, Json], state: RunState) -> RunState:
+        """What `status` and `merge` may rely on in a file that began in format 1."""
+        return state
+
+    @classmethod
     def shown_parameters(cls, parameters: dict[str, Json]) -> dict[str, Json]:
         """What `status` tells people of the job."""
         return parameters

@@ -11,10 +11,20 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from puzzlecore._errors import Interrupted
+from puzzlecore._run.job import RunState
 from puzzlecore.alphabet._lists.spelling import ANY_FORM, Spelling
 
 if TYPE_CHECKING:
+    from puzzlecore._ordering.proof.insertion.proof_job import ProveJob
     from puzzlecore.alphabet._words import Words
+
+# Rounded weights added up to 10^14 points or more. A search's first bound is most of that.
+_LEAST_ROUNDED_BOUND = 10**13
+_MOST_ROUNDED_AWAY = 1 << 30  # In points: under one for each entry of the largest file.
+MAYBE_ROUNDED = (
+    "this proof began in a release that rounded weights of so many digits, so it cannot show that "
+    "the order is the best; run 'alphabet prove' on the list again, with new checkpoints"
+)
 
 
 class FirstSpelling(Spelling):
@@ -48,12 +58,17 @@ def as_rounded(words: "Words", parameters: Mapping[str, Any]) -> "Words | None":
         return None
     if parameters.get("words_sha256") != words._chains.digest():
         return None
-    warnings.warn(
-        "the checkpoint began on rounded weights, and goes on with them; "
-        "what 'status' and 'merge' say of it holds only for those",
-        stacklevel=3,
-    )
+    warnings.warn("the checkpoint began on rounded weights, and goes on with them", stacklevel=3)
     return words._of(replace(words._list, words=replace(words._list.words, given=None)))
+
+
+def allowing_for_rounding(
+    job: "type[ProveJob]", parameters: Mapping[str, Any], state: RunState
+) -> RunState:
+    """A proof's file does not say whether its weights were rounded, so their size must."""
+    if "weights_sha256" in parameters or job.root_bound(state) < _LEAST_ROUNDED_BOUND:
+        return state
+    return job.with_slack(state, _MOST_ROUNDED_AWAY)
 
 
 def run_then(run: Callable[[], Any], mend: Callable[[Any], Any]) -> Any:

@@ -21,7 +21,13 @@ from puzzlecore._run.options import OnBest, Path, Progress
 from puzzlecore.alphabet._anneal import AnnealRequest
 from puzzlecore.alphabet._lists.exact import MOST_DIGITS
 from puzzlecore.alphabet._lists.scale import Scale
-from puzzlecore.alphabet._old_checkpoints import as_begun, as_rounded, run_then
+from puzzlecore.alphabet._old_checkpoints import (
+    MAYBE_ROUNDED,
+    allowing_for_rounding,
+    as_begun,
+    as_rounded,
+    run_then,
+)
 from puzzlecore.alphabet._problem import (
     HASHED,
     Keep,
@@ -37,6 +43,10 @@ if TYPE_CHECKING:
 
 START_RESTARTS = 2  # A start that falls short by 1% costs the search only about a tenth more.
 START_SHARE = 0.5  # The most of a time limit that the annealer may take.
+_TOO_CLOSE = (
+    "too many orders differ only past the 15th digit of the total weight, so some were passed "
+    "over; round the weights for a whole proof"
+)
 
 
 @public
@@ -190,6 +200,10 @@ class AlphabetProveJob(ProveJob):
         return Scale.of(parameters).shown(parameters)
 
     @classmethod
+    def vouched_for(cls, parameters: dict[str, Json], state: RunState) -> RunState:
+        return allowing_for_rounding(cls, parameters, state)
+
+    @classmethod
     def check_stored(cls, parameters: dict[str, Json], state: RunState) -> None:
         Scale.of(parameters)
         check_stored_problem(parameters)
@@ -212,11 +226,8 @@ class AlphabetProveJob(ProveJob):
         best, bound = cls.outcome(tally)
         proof = _proof(parameters, best, bound)
         if bound is not None and (proof.all_orders or not proof.optimal):
-            warnings.warn(
-                "too many orders differ only past the 15th digit of the total weight, so some "
-                "were passed over; round the weights for a whole proof",
-                stacklevel=6,
-            )
+            is_old = "words_sha256" in parameters and "weights_sha256" not in parameters
+            warnings.warn(MAYBE_ROUNDED if is_old else _TOO_CLOSE, stacklevel=6)
         return proof
 
     def result(self, state: RunState) -> Proof:

@@ -37,7 +37,10 @@ class SavedFile:
     def checked(cls, path: str, record: Record, sha256: str) -> Self:
         job_type = known_job_class(record.kind, record.scheme, printable(path))
         with making_sense(printable(path)):
-            return cls(path, record, job_type, record.state(job_type), sha256)
+            state = record.state(job_type)
+            if record.may_be_from_format_1():
+                state = job_type.vouched_for(record.parameters, state)
+        return cls(path, record, job_type, state, sha256)
 
     @property
     def name(self) -> str:

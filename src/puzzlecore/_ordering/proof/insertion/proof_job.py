@@ -195,6 +195,18 @@ class ProveJob(Job):
         return best, max(best["score"], undecided(*parts), min(_ceilings(parts, state)))
 
     @classmethod
+    def with_slack(cls, state: RunState, slack: int) -> RunState:
+        """The state of a search in which any order may score so much more than it seemed to."""
+        _, bound = _best_and_bound(_parts_of(state), state)
+        ceilings = {} if bound is None else {UNDECIDED: bound + slack}
+        allowance = Tally(score=BELOW_ALL, paths=[], ceilings=ceilings)
+        return state._replace(tally=cls.combine(state.tally, allowance))
+
+    @staticmethod
+    def root_bound(state: RunState) -> int:
+        return max(part["ceilings"].get(ROOT, BELOW_ALL) for part in _parts_of(state))
+
+    @classmethod
     def summary(cls, parameters: dict[str, Json], state: RunState) -> Summary:
         return cls.shown(parameters, *_best_and_bound(_parts_of(state), state))
 
