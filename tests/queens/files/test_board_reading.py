@@ -86,6 +86,8 @@ FORMS = [
     ",0\n0,1\n1,3\n2,0\n3,2",
     "row,column\n0,1\n1,3\n2,0\n3,2",
     ",row,column\n0,0,1\n1,1,3\n2,2,0\n3,3,2",
+    "   row  column\n0    0       1\n1    1       3\n2    2       0\n3    3       2",
+    "   q0  q1  q2  q3\n0   1   3   0   2",
     "Q1,Q2,Q3,Q4\n1,3,0,2",
     "1Q2/3Q/Q3/2Q1 w - - 0 1",
     "FEN: 1q2/3q/q3/2q1",
@@ -233,8 +235,7 @@ def test_what_is_not_a_board_is_refused_with_its_cause(text, cause):
 @pytest.mark.parametrize("text", ["0 1 2 3", "0\n1\n2\n3", "Q...", "[" + "\n" * 50, " " * 50])
 def test_size_is_limited(monkeypatch, text):
     monkeypatch.setattr(board_reading, "LARGEST_BOARD", 3)
-    monkeypatch.setattr(board_text, "LARGEST_BOARD", 3)
-    monkeypatch.setattr(board_text, "_LONGEST_RECORD", 48)
+    monkeypatch.setattr(board_text, "LONGEST_RECORD", 48)
     with pytest.raises(ValueError, match=r"3 queens|longer than the limit"):
         read(text)
 
@@ -259,6 +260,11 @@ def test_boards_whose_first_columns_count_up_are_not_taken_for_a_numbered_list()
 def test_the_lines_that_are_passed_over_are_counted():
     notes = check(opened("Four queens\n\n1 3 0 2\nTotal: 1\n\n1")).notes
     assert notes == ("passed over 3 lines with no board, starting at line 1",)
+
+
+def test_a_count_beside_wide_boards_is_not_a_run_of_columns():
+    board = (0, 2, 4, 7, 9, 11, 5, 10, 1, 6, 8, 3)
+    assert read(lines([[14200], board])) == read(lines([board, [14200]])) == [board]
 
 
 def test_a_listing_is_read_no_further_than_it_is_judged():

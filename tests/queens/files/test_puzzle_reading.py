@@ -55,7 +55,7 @@ def test_a_puzzle_is_read_however_it_is_written(text, encoding):
         ("1 3 0 2", "line 1"),
         ("Title,,,\n,,,\n,,Q,\nx,,,\n,,,\n,,,", "blank rows at both ends"),
         (",,Q,,\n,,,,\n,,,,\n,x,,,", "blank columns at both ends"),
-        (",,Q,\nTitle,,,\n,,,\nx,,,\n,,,\n,,,", "line 2: this text stands between"),
+        (",,Q,\nTitle,,,\n,,,\nx,,,\n,,,\n,,,", "line 2: this row has 0 squares"),
         ("Nothing here", "no grid"),
     ],
 )

@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice, takewhile, tee
-from typing import Any, Literal, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice, pairwise, takewhile
+from typing import Literal, NamedTuple, TypeVar
 
 from puzzlecore._arguments import counted, quoted
 from puzzlecore._files.source import Source
@@ -26,110 +26,121 @@ class FoundBoards(NamedTuple):
 
 class _Row(NamedTuple):
     line: int
-    form: Literal[
-        "board", "grid", "bits", "number", "pair", "square", "prose", "listing", "grids", "end"
-    ]
+    form: Literal["board", "bits", "number", "pair", "grid", "square", "prose", "end"]
     cells: list[str]  # Prose has some only if they name a table's columns, after its index.
-    listing: Any = None
+    listing: FoundBoards | None = None  # Then the row stands for all of its lines.
 
 
 _T = TypeVar("_T")
 _END = _Row(0, "end", [])
 _MOST_RUNS = 1000  # Lines such as 1302. In a longer list, that could be one column.
+_FEWEST_LISTED = 5  # So many solutions in a row can be nothing else, such as a header.
+_LISTED = re.compile(r'(\{"board": )?(\[)?0(?:, 0|[ ,\t]0){3,254}(?(2)\])(?(1)\})')  # 0: a number.
 _PUNCTUATION = str.maketrans("({)}'“”‘’", '[[]]"""""')
 _SEPARATORS = str.maketrans(',;|\t"', "     ")
-_LISTED = re.compile(r'(?:\{"board": )?\[?0(?:,? 0|,0|\t0){3,254}\]?\}?')  # With 0 for each number.
-_FEWEST_LISTED = 5  # So many solutions in a row can be nothing else, such as a header.
-_REWRITES = {
+_DECIMAL = r"(?<![\w.])[0-9]{1,32}(?=[.eE])(?:\.[0-9]{0,32})?(?:[eE]\+?[0-9]{1,3})?(?![\w.])"
+_REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     # The number of an item in a list, as in 1. or 1) or (1), but not NumPy's 1. 3. 0. 2.
     r'^(?:#?\d+(?:[].] +(?!\d+\.)|\t(?=\d+ \d)|[ ,;\t]+(?="?\[))|#\d+ ?:|\[\d+\] +(?=\d))': "",
     r"np\.(?:u?int|float)\d{1,2}\[([0-9.]{1,32})\]": r"\1",
     r"(?:Board|(?:np\.)?array)(?=\[)|dtype=\w{1,8}|array1d(\[)[0-9.]{4,20},": r"\1",
     r"(?i)^(?:row|queens?|[qrx])[ _[]*([0-9]+)\]? *[:=] *([0-9]+);?$": r"\1 \2",  # x[0] = 1
     r'"( ?[Qqx._#□■-] ?[Qqx._#□■-][ Qqx._#□■-]*+)"': r"[\1]",  # A row of a grid as a string.
+    _DECIMAL: lambda found: f"{float(found[0]):.16g}",  # 3.0, 3. or 3.000e+00
 }
-_INDEX_HEADER = re.compile(r'(?i)"*(?:id|index|no|solution)?"*,')
-_COLUMN_VECTOR = re.compile(r"\[(?>(?: *+\[ *+[0-9.]++ *+\],?){3,}) *\]")
-_DECIMAL = re.compile(r"[0-9]{1,32}(?:\.[0-9]{0,32})?(?:[eE]\+?[0-9]{1,3})?")
+# Where the names start in a table's header: after the index in a CSV, at once in a printout.
+_CORNER = re.compile(r'(?i)"*(?:id|index|no|solution)?"*,|(?=row +col|\w+0 +\w+1\b|\w+1 +\w+2\b)')
+_COLUMN_VECTOR = re.compile(r"\[(?>(?: *+\[ *+[0-9]++ *+\],?){3,}) *\]")
+_NOT_NUMBERS = re.compile("[^0-9 ]|[0-9]{33}")
 _SQUARE = re.compile("Q?([a-zA-Z])([1-9][0-9]?)")
 _FEN = re.compile("((?:(?!0)[Qq0-9]{1,99}+/){2,98}(?!0)[Qq0-9]{1,99})(?: [wb](?: .*)?)?")
 
 
 def readings(source: Source) -> Iterator[FoundBoards]:
     """The boards in turn. Prose is passed over, with a note; anything else is a ValueError."""
-    is_noted, index, heading = False, -1, 0  # The line of a first board such as 0,1,2,3.
     is_table = source.is_spreadsheet or re.search(r'(?m)^"?[01]"? *[,;\t]', source.head[:4096])
-    for index, reading in enumerate(_boards(_without_asides(_rows(source), source))):
-        n = len(reading.columns) // reading.boards
-        if index == 0 and n > 1 and all(at == column for at, column in enumerate(reading.columns)):
-            heading = reading.line
-        elif heading and reading.boards == 1 and attacks(reading.columns, 1):
-            heading = 0  # The verdict is the same either way.
-        if reading.from_one and not is_noted:
-            source.notes.append(f"read the columns as numbered 1 to {n}; the report counts from 0")
-            is_noted = True
-        yield reading
-    if index < 0:
+    found = _boards(_without_asides(_rows(source), source.notes))
+    if not (first := next(found, None)):
         raise ValueError("the input holds no board")
-    if heading and index and is_table:
-        problem = "this may be a header above solutions, or the one board that is no solution"
-        raise fault(heading, f"{problem}; if it is a header, put # first")
-    if heading and index:
-        source.notes.append(f"line {heading} is judged as a board; if it is a header, put # first")
+    may_be_header, is_noted = len(first.columns) > 1 and _count_up(first.columns), False
+    for each in chain([first], found):
+        if may_be_header and each is not first and each.boards == 1:
+            may_be_header = not attacks(each.columns, 1)  # Else the verdict is the same either way.
+        if each.from_one and not is_noted:
+            n, is_noted = len(each.columns) // each.boards, True
+            source.notes += [f"read the columns as numbered 1 to {n}; the report counts from 0"]
+        yield each
+    if may_be_header and each is not first:
+        advice = "if it is a header, put # first"
+        if is_table:
+            raise fault(first.line, f"this may be a header, or the one wrong board; {advice}")
+        source.notes.append(f"line {first.line} is judged as a board; {advice}")
+
+
+def _records(source: Source) -> Iterator[tuple[int, str | _Row]]:
+    """Each line, joined to the next ones while a bracket is open, or a whole listing."""
+    parts, start, depth, length = list[str](), 0, 0, 0
+    for first, block in board_text.blocks(source):
+        if not parts and (listing := _listing(first, block)):
+            yield first, listing
+            continue
+        for line, text in enumerate(map(board_text.tidied, block.split("\n")), first):
+            start = start if parts else line
+            if (length := length + len(text) + 1) > board_text.LONGEST_RECORD:
+                raise fault(start, f"too long for a board of up to {LARGEST_BOARD:,} queens")
+            parts += [text] if text else []
+            bare = re.sub('"[^"]*"', "", text) if '"' in text else text
+            depth += sum(map(bare.count, "[({")) - sum(map(bare.count, "])}")) if text else 0
+            if depth <= 0:
+                yield start, " ".join(parts)
+                parts, depth, length = [], 0, 0
+    if parts:
+        raise fault(start, "a bracket is never closed")
+
+
+def _listing(line: int, block: str) -> _Row | None:
+    """The quick way through a long listing: a block whose lines are alike, and all solutions."""
+    form, step = re.sub("[0-9]+", "0", block[:2000].partition("\n")[0]), 1
+    block += "\n"
+    if re.fullmatch(r"[Q.]( [Q.]){3,63}", form) and not block.strip("Q. \n"):  # As `list` draws.
+        n = len(form.split())
+        for column in range(n):
+            block = block.replace(f"{'. ' * column}Q{' .' * (n - 1 - column)}\n", f"{column} ")
+        block, form, step = f"{block}\n".replace(" \n", "\n"), " ".join("0" * n), n + 1
+    boards = block.count("\n")
+    for from_one in (False, True) if boards >= _FEWEST_LISTED and _LISTED.fullmatch(form) else ():
+        if columns := listed_solutions(block.encode(), f"{form}\n".encode(), from_one):
+            listing = FoundBoards(line, columns, boards, from_one, step)
+            return _Row(line, "grid" if step > 1 else "board", re.findall("0", form), listing)
+    return None
 
 
 def _rows(source: Source) -> Iterator[_Row]:
-    records, since_rule = board_text.JoinedLines(), 0
-    for first, block in board_text.blocks_of(source):
-        if not records.parts and (listing := _listing(first, block)):
-            cells = [*map(str, listing.columns[: len(listing.columns) // listing.boards])]
-            yield _Row(first, "grids" if listing.step > 1 else "listing", cells, listing)
-            since_rule += listing.boards
-            continue
-        for line, text in records.of(first, block):
-            rest = text if PLAIN.fullmatch(text) else without_prose(_unwrapped(line, text))
-            if RULE.fullmatch(text):  # A frame parts nothing, and nor does a rule under every row.
-                yield from [_END] if since_rule > 1 and not re.search("[+|]", text) else []
-                since_rule = 0
-            elif rest is None:
-                yield _Row(line, "prose", text.split(",")[1:] if _INDEX_HEADER.match(text) else [])
-            elif rest.strip(',;|\t" '):
-                since_rule += 1
-                yield from _bracketed(line, rest) if "[" in rest else _unbracketed(line, rest)
-    records.finish()
+    since_rule = 0
+    for line, text in _records(source):
+        if isinstance(text, _Row):
+            since_rule += _FEWEST_LISTED
+            yield text
+        elif RULE.fullmatch(text):  # A frame parts nothing, and nor does a rule under every row.
+            yield from [_END] if since_rule > 1 and not re.search("[+|]", text) else []
+            since_rule = 0
+        elif (rest := text if PLAIN.fullmatch(text) else without_prose(_plain(line, text))) is None:
+            names = text[corner.end() :] if (corner := _CORNER.match(text)) else ""
+            yield _Row(line, "prose", re.findall("[^,]+" if "," in text else r"\S+", names))
+        elif rest.strip(',;|\t" '):
+            since_rule += 1
+            yield from _bracketed(line, rest) if "[" in rest else _unbracketed(line, rest)
 
 
-def _listing(line: int, block: str) -> FoundBoards | None:
-    """The quick way through a long listing: a block whose lines are alike, and all solutions."""
-    first, step = block[:2000].partition("\n")[0], 1
-    if re.fullmatch(r"[Q.]( [Q.]){3,63}", first) and not block.strip("Q. \n"):  # As `list` draws.
-        block, step = f"{block}\n", (n := len(first) // 2 + 1) + 1
-        for column in range(n):
-            block = block.replace(f"{'. ' * column}Q{' .' * (n - 1 - column)}\n", f"{column} ")
-        block = block.replace(" \n", "\n").removesuffix(" ")
-        if len((first := block.partition("\n")[0]).split()) != n:
-            return None
-    form = re.sub("[0-9]+", "0", first)
-    boards = block.count("\n") + 1
-    is_closed = ("[" in form, "{" in form) == ("]" in form, "}" in form)
-    if boards < _FEWEST_LISTED or not (_LISTED.fullmatch(form) and is_closed):
-        return None
-    from_one = "0" not in re.findall("[0-9]+", first)
-    columns = listed_solutions(f"{block}\n".encode(), f"{form}\n".encode(), from_one)
-    return FoundBoards(line, columns, boards, from_one, step) if columns else None
-
-
-def _unwrapped(line: int, text: str) -> str:
+def _plain(line: int, text: str) -> str:
     """Drop the syntax of JSON, Python, NumPy and MiniZinc, and make all brackets square."""
-    if re.match(r"[\[ ]*\{", text) and ":" in text:
+    if re.match(r"[\[ ]*\{(?:.*:| *\})", text):
         try:
             text = json.dumps(json.loads(text, object_hook=_boards_of), ensure_ascii=False)
         except (ValueError, RecursionError):
             raise fault(line, "this is not valid JSON") from None
-        if "null" in text:
-            raise fault(line, 'the JSON has no list of columns under the key "board"')
     if re.search(r"\{ *\}", text):
-        raise fault(line, "{} holds no board")
+        raise fault(line, 'this holds no board; in JSON, that is a list under the key "board"')
     if "[|" in text:
         text = text.replace("[|", "[[").replace("|]", "]]").replace("|", "][")
     text = text.translate(_PUNCTUATION)
@@ -142,7 +153,7 @@ def _unwrapped(line: int, text: str) -> str:
 
 def _boards_of(record: dict[str, object]) -> object:
     others = filter(None, map(record.get, ("boards", "solution", "solutions", "queens", "q")))
-    return next(([each] for each in (record.get("board"), *others) if isinstance(each, list)), None)
+    return next(([each] for each in (record.get("board"), *others) if isinstance(each, list)), {})
 
 
 def _bracketed(line: int, text: str) -> Iterator[_Row]:
@@ -158,24 +169,20 @@ def _bracketed(line: int, text: str) -> Iterator[_Row]:
 def _unbracketed(line: int, text: str) -> list[_Row]:
     spaced = text.translate(_SEPARATORS)
     words = _limited(spaced.split(maxsplit=LARGEST_BOARD))
-    if re.search("[^0-9 ]", spaced) or max(map(len, words), default=0) > 32:
-        # Spreadsheets and NumPy write 3 as 3.0, as 3. or as 3.000e+00.
-        others = [w for w in words if not (_DECIMAL.fullmatch(w) and float(w).is_integer())]
-        if others and all(map(_SQUARE.fullmatch, words)):  # Ranks count back from the last row.
-            named = _SQUARE.findall(text.upper())
-            return [_Row(line, "square", [f"-{r}", str(ord(f) - ord("A"))]) for f, r in named]
-        if others and (cells := squares(text)):
-            return [_Row(line, "grid", _limited(cells))]
-        if fen := _FEN.fullmatch(text):
-            ranks = re.sub("[0-9]{1,2}", lambda gap: "." * int(gap[0]), fen[1].upper()).split("/")
-            return [_END, *(_Row(line, "grid", list(rank)) for rank in ranks), _END]
-        if others:
-            strange = next((word for word in others if not squares(word)), others[0])
-            raise fault(line, f"{quoted(strange)} is neither a column nor squares such as Q and .")
-        words = [str(int(float(word))) for word in words]
-    if len(words) > 1 and re.search(r'[,;|][ "]*[,;|]', text.strip(',;|" \t')):
-        raise fault(line, "a cell in the middle of this row is empty")
-    return [_numbers(line, words)]
+    if not _NOT_NUMBERS.search(spaced):
+        if re.search(r'[,;|][ "]*[,;|]', text.strip(',;|" \t')):
+            raise fault(line, "a cell in the middle of this row is empty")
+        return [_numbers(line, words)]
+    if words and all(map(_SQUARE.fullmatch, words)):  # Ranks count back from the last row.
+        named = _SQUARE.findall(text.upper())
+        return [_Row(line, "square", [f"-{r}", str(ord(f) - ord("A"))]) for f, r in named]
+    if cells := squares(text):
+        return [_Row(line, "grid", _limited(cells))]
+    if fen := _FEN.fullmatch(text):
+        ranks = re.sub("[0-9]{1,2}", lambda gap: "." * int(gap[0]), fen[1].upper()).split("/")
+        return [_END, *(_Row(line, "grid", list(rank)) for rank in ranks), _END]
+    strange = min(filter(_NOT_NUMBERS.search, words), key=lambda w: bool(squares(w)), default=text)
+    raise fault(line, f"{quoted(strange)} is neither a column nor squares such as Q and .")
 
 
 def _numbers(line: int, cells: list[str]) -> _Row:
@@ -184,26 +191,23 @@ def _numbers(line: int, cells: list[str]) -> _Row:
     return _Row(line, "bits" if cells and {"0", "1"}.issuperset(cells) else "board", cells)
 
 
-def _without_asides(rows: Iterable[_Row], source: Source) -> Iterator[_Row]:
+def _without_asides(rows: Iterable[_Row], notes: list[str]) -> Iterator[_Row]:
     """Pass over prose, a count on its own line, and the numbers along the edges of a table."""
     above, indexed_width, skipped, first_skipped = _END, None, 0, 0
-    copies = tee(chain(rows, [_END, _END]), 3)
-    for row, below, third in zip(
-        *(islice(each, at, None) for at, each in enumerate(copies)), strict=False
-    ):
+    for (row, below), (_, third) in pairwise(pairwise(chain(rows, [_END, _END]))):
         width, beside = len(row.cells), {above.form, below.form}
         if width not in (indexed_width, len(above.cells)) and _are_numbered([row, below, third]):
             indexed_width, note = width, "the first number of each row was read as its index"
-            source.notes += [] if note in source.notes else [note]
-        if width == indexed_width and row.form not in ("prose", "grid", "listing", "grids"):
+            notes += [] if note in notes else [note]
+        if width == indexed_width and row.form not in ("prose", "grid") and not row.listing:
             yield (above := _numbers(row.line, row.cells[1:]))
             continue
-        places = enumerate(row.cells, 1 if row.cells[:1] == ["1"] else 0)
-        is_header = width > 0 and (row.form == "prose" or all(str(i) == c for i, c in places))
+        is_header = width > 0 and (row.form == "prose" or _count_up(row.cells))
         has_index = is_header and len(below.cells) == width + 1 and below.cells[0] in ("0", "1")
-        is_ruler = is_header and width > 3 and beside & {"grid", "grids", "bits"}
+        is_ruler = is_header and width > 3 and beside & {"grid", "bits"}
         is_alone = row.form == "number" and "number" not in beside and beside != {"end"}
-        is_count = is_alone and (len(row.cells[0]) < 4 or len(above.cells) > 9)  # Unlike 1302.
+        is_wide = max(len(above.cells), len(below.cells)) > 9  # So 14200 is not a board like 1302.
+        is_count = is_alone and (len(row.cells[0]) < 4 or is_wide)
         if is_aside := row.form == "prose" or has_index or is_ruler or is_count:
             skipped, first_skipped = skipped + 1, first_skipped or row.line
         yield _END if is_aside else row
@@ -211,9 +215,13 @@ def _without_asides(rows: Iterable[_Row], source: Source) -> Iterator[_Row]:
         indexed_width = width + 1 if has_index else indexed_width if row is _END else None
     if skipped:
         lines = counted(skipped, "line")
-        source.notes.append(
-            f"passed over {lines} with no board, starting at line {first_skipped:,}"
-        )
+        notes.append(f"passed over {lines} with no board, starting at line {first_skipped:,}")
+
+
+def _count_up(numbers: Sequence[str | int]) -> bool:
+    """Whether they are 0 1 2 or 1 2 3 and so on, as the numbers of columns are."""
+    first = 1 if numbers[0] in (1, "1") else 0
+    return all(str(at) == str(number) for at, number in enumerate(numbers, first))
 
 
 def _are_numbered(rows: list[_Row]) -> bool:
@@ -223,21 +231,20 @@ def _are_numbered(rows: list[_Row]) -> bool:
     table = [list(map(int, row.cells)) for row in alike] if 3 < width < 10_000 else []
     if len(table) < 2 or any(row[0] != at for at, row in enumerate(table, table[0][0])):
         return False
+    return sum(_is_likely(row[1:]) - _is_likely(row) for row in table) > 0
 
-    def fits(row: list[int]) -> bool:
-        return sum(row) == 1 or (
-            min(row) < 2 and len(set(row)) == len(row) == max(row) - min(row) + 1
-        )
 
-    return sum(fits(row[1:]) - fits(row) for row in table) > 0
+def _is_likely(numbers: list[int]) -> bool:
+    """Whether they are bits with one queen, or name each column once."""
+    return sum(numbers) == 1 or _count_up(sorted(numbers))
 
 
 def _boards(rows: Iterable[_Row]) -> Iterator[FoundBoards]:
-    for form, group in groupby(rows, lambda row: row.form):
+    for (form, listing), group in groupby(rows, lambda row: (row.form, row.listing)):
         start = list(islice(group, _MOST_RUNS + 1 if form == "number" else 2))
         alike, ones = chain(start, group), [row.cells.count("1") for row in start]  # noqa: B031
-        if form in ("listing", "grids"):
-            yield from (row.listing for row in alike)
+        if listing:
+            yield listing
         elif form == "grid" or (form == "bits" and len(start) > 1 and 1 in ones):
             yield from _grids(alike)
         elif form == "square" or (form == "pair" and len(start) > 1):
@@ -253,7 +260,7 @@ def _boards(rows: Iterable[_Row]) -> Iterator[FoundBoards]:
 def _column(line: int, numbers: list[int]) -> FoundBoards:
     """A board with one number on each line, unless the first may be the size of the rest."""
     n, *rest = numbers
-    fits = n == len(rest) > 3 and sorted(rest) in (list(range(n)), list(range(1, n + 1)))
+    fits = n == len(rest) > 3 and _count_up(sorted(rest))
     if fits and attacks(numbers, 1) and not attacks(_board(line, rest).columns, 1):
         raise fault(line, f"{n} may be the size of the board below; if so, put # before it")
     return _board(line, numbers)

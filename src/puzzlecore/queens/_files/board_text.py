@@ -1,15 +1,13 @@
 """The lines of a file of boards or of a puzzle, and which of them are prose, rules or squares."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from puzzlecore._files.source import Source
 from puzzlecore.queens._board import LARGEST_BOARD
 
-_LONGEST_RECORD = 16 * LARGEST_BOARD
-PLAIN = re.compile(
-    r"[0-9, ]*+|\[[][0-9, ]*+|[Q. ]*+"
-)  # What long listings hold. It needs no tidying.
+LONGEST_RECORD = 16 * LARGEST_BOARD
+PLAIN = re.compile(r"[0-9, ]*+|\[[][0-9, ]*+|[Q. ]*+")  # What long listings hold: tidy already.
 RULE = re.compile(r"(?=.*(?:[-=_~*]{2}|[+|]-[+|]))[-=_~*+|: ]+")
 _CONTROLS = re.compile(r"\x1b\[[0-9;]{0,40}m|[\x1a\u200b\ufe0e\ufe0f]")
 _LOOK_ALIKES: dict[int, str | int] = {
@@ -39,15 +37,15 @@ def fault(line: int, cause: str) -> ValueError:
     return ValueError(f"line {line:,}: {cause}")
 
 
-def blocks_of(source: Source) -> Iterator[tuple[int, str]]:
+def blocks(source: Source) -> Iterator[tuple[int, str]]:
     """Runs of whole lines, each with the number of its first. A table's cells get commas."""
     if source.is_spreadsheet or source.options.separator:
+        point = source.options.decimal or "."
         for line, cells in source.rows():
-            is_decimal = source.options.decimal == ","
-            yield line, ",".join(cell.replace(",", ".") if is_decimal else cell for cell in cells)
+            yield line, ",".join(cell.replace(point, ".") for cell in cells)
         return
     line, values = 1, 0
-    for block in source.blocks(_LONGEST_RECORD):
+    for block in source.blocks(LONGEST_RECORD):
         if source.content.size:  # A stream has none. Four commas cost as much as a bracket.
             values += block.count("[") + block.count("(") + block.count(",") // 4
             source.check_count(line + values, "lines and values")
@@ -58,37 +56,13 @@ def blocks_of(source: Source) -> Iterator[tuple[int, str]]:
             line += part.count("\n") + 1
 
 
-class JoinedLines:
-    """Each line that says something, joined to the next ones while a bracket is open."""
-
-    def __init__(self) -> None:
-        self.parts: list[str] = []
-        self._first = self._depth = self._length = 0
-
-    def of(self, first: int, block: str) -> Iterable[tuple[int, str]]:
-        for number, line in enumerate(block.split("\n"), first):
-            if not self.parts:
-                self._first, self._depth, self._length = number, 0, 0
-            self._length += len(line) + 1
-            if self._length > _LONGEST_RECORD:
-                raise fault(self._first, f"too long for a board of up to {LARGEST_BOARD:,} queens")
-            if line := (line if PLAIN.fullmatch(line) else _tidied(line)).strip(" "):
-                self.parts.append(line)
-                bare = re.sub('"[^"]*"', "", line) if '"' in line else line
-                self._depth += sum(map(bare.count, "[({")) - sum(map(bare.count, "])}"))
-                if self._depth <= 0:
-                    record, self.parts = " ".join(self.parts), []
-                    yield self._first, record
-
-    def finish(self) -> None:
-        if self.parts:
-            raise fault(self._first, "a bracket is never closed")
-
-
-def _tidied(line: str) -> str:
-    line = _CONTROLS.sub("", line).translate(_LOOK_ALIKES).replace("[Q]", " Q ").strip(" ")
-    is_shaded = "#" in line and re.search("Q|^[x.]", squares(line))
-    return line if is_shaded else _STRING_OR_REMARK.sub(r"\1", line)
+def tidied(text: str) -> str:
+    """A line in plain marks, without its colours, padding or remark."""
+    if not PLAIN.fullmatch(text):
+        text = _CONTROLS.sub("", text).translate(_LOOK_ALIKES).replace("[Q]", " Q ").strip(" ")
+        is_shaded = "#" in text and re.search("Q|^[x.]", squares(text))
+        text = text if is_shaded else _STRING_OR_REMARK.sub(r"\1", text)
+    return text.strip(" ")
 
 
 def without_prose(text: str) -> str | None:

@@ -7,71 +7,68 @@ from itertools import islice
 from puzzlecore._arguments import counted, quoted
 from puzzlecore._files.source import Source
 from puzzlecore.queens._constraints import Square
-from puzzlecore.queens._files import board_text
-from puzzlecore.queens._files.board_text import RULE, fault, squares, without_prose
+from puzzlecore.queens._files.board_text import RULE, blocks, fault, squares, tidied, without_prose
 
 _MOST_ROWS = 100_000  # A spreadsheet may add empty ones.
 
 
 def puzzle_squares(source: Source, n: int) -> tuple[list[Square], list[Square]]:
     """The fixed and the blocked squares of a grid of n rows."""
-    found = list(islice(_rows(source, n), _MOST_ROWS))
-    if n and not found:
+    rows = list(islice(_rows(source, n), _MOST_ROWS))
+    if n and not any(row for _, row in rows):
         raise ValueError("the input holds no grid of Q, x and .")
-    # A blank cell is open, unless dots do that job. A sheet goes on with blank cells for ever.
-    has_dots = any("." in row for _, row, _ in found)
-    spare = n if source.is_spreadsheet and not has_dots else 0
-    found = [each for each in found if each[1].strip() or not has_dots] + [(0, "", False)] * spare
-    filled = [at for at, (_, row, is_numbered) in enumerate(found) if row.strip() or is_numbered]
-    top = _start(filled, len(found), n, "rows")
-    rows = [(line, row.ljust(len(row) + spare)) for line, row, _ in found[top : top + n]]
-    columns = sorted(at for _, row in rows for at, mark in enumerate(row) if mark != " ")
-    width = min((len(row) for _, row in rows), default=0) if not spare else 2 * n
-    left = 0 if has_dots or any(each[2] for each in found) else _start(columns, width, n, "columns")
-    for line, row in rows:
-        if len(row) < n or row[left + n :].strip():
-            raise fault(
-                line, f"this row has {counted(len(row.rstrip() or row), 'square')}, but N is {n}"
-            )
-    if len(rows) < n:
-        raise fault(rows[-1][0], f"the puzzle ends after {counted(len(rows), 'row')}, but N is {n}")
-    if filled and filled[-1] >= top + n:
-        line = found[next(at for at in filled if at >= top + n)][0]
-        raise fault(line, f"this is past row {n} of the puzzle, but N is {n}")
-    marks = {(r, c): mark for r, (_, row) in enumerate(rows) for c, mark in enumerate(row[left:])}
+    if any("." in row for _, row in rows):  # Then a blank row is only a gap.
+        rows = [(line, row) for line, row in rows if row.strip()]
+    elif source.is_spreadsheet:  # It goes on with blank cells for ever.
+        rows += [(0, " " * 2 * n)] * n
+    top = _start("".join(row.strip()[:1] or row[:1] or "-" for _, row in rows), n, "rows")
+    grid = rows[top : top + n]
+    columns = zip(*(row for _, row in grid), strict=False)
+    left = _start("".join(map(max, columns)), n, "columns")
+    for line, row in grid:
+        if len(row) < left + n or row[left + n :].strip():
+            width = counted(len(row.rstrip() or row), "square")
+            raise fault(line, f"this row has {width}, but N is {n}")
+    if len(grid) < n:
+        raise fault(grid[-1][0], f"the puzzle ends after {counted(len(grid), 'row')}, but N is {n}")
+    if past := [line for line, row in rows[top + n :] if row.strip()]:
+        raise fault(past[0], f"this is past row {n} of the puzzle, but N is {n}")
+    marks = {(r, c): mark for r, (_, row) in enumerate(grid) for c, mark in enumerate(row[left:])}
     return [s for s in marks if marks[s] == "Q"], [s for s in marks if marks[s] == "x"]
 
 
-def _start(filled: list[int], length: int, n: int, lines: str) -> int:
-    """Where n of the rows, or of the columns, start if they are to hold all the filled ones."""
-    earliest, latest = (
-        (max(0, filled[-1] - n + 1), min(filled[0], length - n)) if filled else (0, 0)
-    )
-    if earliest < latest:
+def _start(outline: str, n: int, lines: str) -> int:
+    """Where the grid starts. The outline has a mark for each row or column, a blank, or - for text.
+
+    If no n of them in a row hold all the marks and no text, the caller finds the faulty line.
+    """
+    marked = [at for at, mark in enumerate(outline) if mark not in " -"]
+    starts = range(max(0, marked[-1] - n + 1), marked[0] + 1) if marked else range(len(outline))
+    fitting = [at for at in starts if at + n <= len(outline) and "-" not in outline[at : at + n]]
+    if marked and len(fitting) > 1:
         problem = f"the input has spare blank {lines} at both ends, so the grid has no clear start"
         raise ValueError(f"{problem}; delete them, or put a . in each open square")
-    return max(0, min(earliest, latest))
+    return (fitting or marked or [0])[0]
 
 
-def _rows(source: Source, n: int) -> Iterator[tuple[int, str, bool]]:
-    """Each row's line, its squares, and whether it is numbered. Titles and rules are skipped."""
+def _rows(source: Source, n: int) -> Iterator[tuple[int, str]]:
+    """Each row's line and squares. A title has no squares, and a rule or a ruler is no row."""
     rulers = [[str(column + first) for column in range(n)] for first in (0, 1)]
-    records, above, break_line = board_text.JoinedLines(), "", 0  # `above` has each mark so far.
-    for first, block in board_text.blocks_of(source):
-        for line, text in records.of(first, block + ",," * source.is_spreadsheet):
+    is_first = True  # Only then may a lone n be the size.
+    for first, block in blocks(source):
+        for line, text in enumerate(map(tidied, block.split("\n")), first):
+            text += ",," * source.is_spreadsheet  # So that even a blank row has cells.
             rest, words = without_prose(text), re.findall(r"\w+", text)
-            if RULE.fullmatch(text) and not re.fullmatch(f"[-_]{{{n}}}", text):
-                continue
-            if words in rulers or (words == [str(n)] and not above):
+            is_rule = RULE.fullmatch(text) and not re.fullmatch(f"[-_]{{{n}}}", text)
+            if not text or is_rule or words in rulers or (is_first and words == [str(n)]):
                 continue
             if rest is None and not re.search(r"\.\W?\.", text):  # That would be a mistyped row.
-                break_line = line if above.strip() else 0
+                yield line, ""
                 continue
             row = squares(re.sub(r"^0(?=[,;\t])", "1", rest or ""))  # This 0 is no shaded square.
             if not re.fullmatch("[Qx. ]+", row):
                 raise fault(line, f"{quoted(text)} is not a row of Q, x and .")
-            if break_line and row.strip() and " " in above:  # Blank rows may belong to the text.
-                raise fault(break_line, "this text stands between the rows of the grid")
-            above = "".join({*above, *row})
-            yield line, row, bool(words) and words[0].isdecimal()
-    records.finish()
+            row += " " * 2 * n if source.is_spreadsheet and "." not in row else ""
+            is_first = False
+            is_numbered = words and words[0].isdecimal()  # Then its blank cells are no margin.
+            yield line, row.replace(" ", ".", row.count(" ", 0, n)) if is_numbered else row
