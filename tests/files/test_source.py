@@ -90,6 +90,13 @@ def test_a_stray_quote_swallows_no_rows_of_a_long_file(separator, end):
     assert (len(rows), "stray quote" in notes[0]) == (20_001 + bool(end), True)
 
 
+def test_a_stray_quote_swallows_no_rows_when_more_follow_than_are_looked_at(monkeypatch):
+    monkeypatch.setattr("puzzlecore._files.delimited.RECORD_LIMIT", 140_000)
+    assert len(cells('",1\n' + "a,1\n" * 200_000)) == 200_001
+    with pytest.raises(ValueError, match="a cell is longer than"):
+        read('a,"' + "b\n" * 250_000 + '"', separator=",")
+
+
 @pytest.mark.parametrize("cell", ["a,b\n" * 40_000, 'a ""b"",c\n' * 20_000, "a" * 140_000], ids=len)
 def test_a_cell_past_the_limit_is_not_taken_for_a_stray_quote(cell):
     with pytest.raises(ValueError, match="line 2: a cell is longer than"):

@@ -11,13 +11,12 @@ from puzzlecore._arguments import quoted
 
 _NOT_TEXT = {
     rb"%PDF-|\{\\rtf": "a PDF or an RTF document; save it as plain text",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML; save it as plain text",
-    rb"(?s)(\xef\xbb\xbf)?\s*<(\w+)[^<>]*>\s*\n\s*<": "HTML or XML; save it as plain text",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image, which is not text",
     rb"SQLite format 3\0|PAR1\x15|\x93NUMPY": "an SQLite, Parquet or NumPy file; save it as CSV",
     rb"(?s).{257}ustar(\0|  \0)|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive; unpack it",
     rb"\x1f\x8b|PK\x03\x04|\xfd7zXZ|BZh\d1AY&SY|\xd0\xcf\x11": "compressed twice; unpack it first",
 }
+_MARKUP = re.compile(r"(?ai)\s*+<(!doctype|html|\?xml|\w++[^<>]*+>[^\S\n]*\n\s*<)")
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _MOST_CONTROLS = 0.02  # Random bytes have four times this share; text has a stray one at most.
 _UNDECODED = "\ufdd0"  # Unicode keeps it for a program's own use; a file may really hold U+FFFD.
@@ -51,6 +50,8 @@ def decoded(chunks: Iterator[bytes], encoding: str | None, notes: list[str]) -> 
             piece = newlines.decode(chunk, final=not chunk).replace("\ufeff", "")
         except UnicodeError:  # Such as UTF-16 with no mark of its byte order.
             raise ValueError(f"this is not {codec}; try another --encoding") from None
+        if chunk is start and _MARKUP.match(piece):
+            raise ValueError("this seems to be HTML or XML; save it as plain text")
         if chunk is start and len(_CONTROLS.findall(piece)) > max(1, _MOST_CONTROLS * len(piece)):
             raise ValueError("this seems to be binary data; save it as text, or give --encoding")
         if is_whole and (at := piece.find(_UNDECODED)) >= 0:

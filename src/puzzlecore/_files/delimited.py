@@ -111,10 +111,10 @@ def _record(taken: list[tuple[int, str]], lines: Iterator[tuple[int, str]], mark
 
 def _is_closed(taken: list[tuple[int, str]], lines: Iterator[tuple[int, str]], mark: str) -> bool:
     """Whether the next quote ends a cell, which shows that the one before it was not stray."""
-    if mark == "\t" and most("\t" in line for _, line in taken):
+    if (are_rows := most(mark in line for _, line in taken)) and mark == "\t":
         return False
     ahead = islice(lines, RECORD_LIMIT)
     while '"' not in (last := taken[-1][1].replace('""', "")) and (numbered := next(ahead, None)):
         taken.append(numbered)
     is_end = re.match(rf'[^"]*" *($|{re.escape(mark)})', last)
-    return bool(is_end) or not 1 < len(taken) < RECORD_LIMIT
+    return bool(is_end) or not taken[1:] or (len(taken) > RECORD_LIMIT and not are_rows)

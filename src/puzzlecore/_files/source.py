@@ -29,19 +29,15 @@ class ReadOptions(NamedTuple):
     sheet: str | int | None = None
 
     def checked(self) -> "ReadOptions":
-        encoding, separator, decimal, sheet = self
-        separator = (
-            "\t" if separator in ("tab", r"\t") else SPACE if separator == " " else separator
-        )
-        is_mark = isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n\0'
-        if not (is_mark or separator in (None, SPACE)):
-            raise ValueError(
-                f"separator must be a character, tab or space, not {quoted(separator)}"
-            )
+        encoding, mark, decimal, sheet = self
+        mark = "\t" if mark in ("tab", r"\t") else SPACE if mark == " " else mark
+        is_character = isinstance(mark, str) and len(mark) == 1 and mark not in '"\r\n\0'
+        if not (is_character or mark in (None, SPACE)):
+            raise ValueError(f"separator must be a character, tab or space, not {quoted(mark)}")
         if decimal not in (None, ".", ","):
             raise ValueError(f"decimal must be '.' or ',', not {quoted(decimal)}")
         sheet = sheet if isinstance(sheet, str | None) else whole_number("sheet", sheet, least=1)
-        return ReadOptions(encoding and codec_name(encoding), separator, decimal, sheet)
+        return ReadOptions(encoding and codec_name(encoding), mark, decimal, sheet)
 
 
 class Source:
