@@ -265,6 +265,7 @@ def test_the_lines_that_are_passed_over_are_counted():
 def test_a_count_beside_wide_boards_is_not_a_run_of_columns():
     board = (0, 2, 4, 7, 9, 11, 5, 10, 1, 6, 8, 3)
     assert read(lines([[14200], board])) == read(lines([board, [14200]])) == [board]
+    assert read(lines([board, ["Total"], [14200]])) == [board]
 
 
 def test_a_listing_is_read_no_further_than_it_is_judged():

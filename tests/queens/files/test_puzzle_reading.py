@@ -55,7 +55,8 @@ def test_a_puzzle_is_read_however_it_is_written(text, encoding):
         ("1 3 0 2", "line 1"),
         ("Title,,,\n,,,\n,,Q,\nx,,,\n,,,\n,,,", "blank rows at both ends"),
         (",,Q,,\n,,,,\n,,,,\n,x,,,", "blank columns at both ends"),
-        (",,Q,\nTitle,,,\n,,,\nx,,,\n,,,\n,,,", "line 2: this row has 0 squares"),
+        (",,Q,\nTitle,,,\n,,,\nx,,,\n,,,\n,,,", "line 2: this text stands among"),
+        (",.,.,.,.\n,,,Q,\n,.,.,.,.\n,.,.,.,.", "line 2: put a . in each open square"),
         ("Nothing here", "no grid"),
     ],
 )

@@ -193,7 +193,7 @@ def _numbers(line: int, cells: list[str]) -> _Row:
 
 def _without_asides(rows: Iterable[_Row], notes: list[str]) -> Iterator[_Row]:
     """Pass over prose, a count on its own line, and the numbers along the edges of a table."""
-    above, indexed_width, skipped, first_skipped = _END, None, 0, 0
+    above, indexed_width, is_wide, skipped, first_skipped = _END, None, False, 0, 0
     for (row, below), (_, third) in pairwise(pairwise(chain(rows, [_END, _END]))):
         width, beside = len(row.cells), {above.form, below.form}
         if width not in (indexed_width, len(above.cells)) and _are_numbered([row, below, third]):
@@ -206,7 +206,7 @@ def _without_asides(rows: Iterable[_Row], notes: list[str]) -> Iterator[_Row]:
         has_index = is_header and len(below.cells) == width + 1 and below.cells[0] in ("0", "1")
         is_ruler = is_header and width > 3 and beside & {"grid", "bits"}
         is_alone = row.form == "number" and "number" not in beside and beside != {"end"}
-        is_wide = max(len(above.cells), len(below.cells)) > 9  # So 14200 is not a board like 1302.
+        is_wide |= max(width, len(below.cells)) > 9  # Then 14200 is not a board like 1302.
         is_count = is_alone and (len(row.cells[0]) < 4 or is_wide)
         if is_aside := row.form == "prose" or has_index or is_ruler or is_count:
             skipped, first_skipped = skipped + 1, first_skipped or row.line

@@ -17,7 +17,7 @@ def puzzle_squares(source: Source, n: int) -> tuple[list[Square], list[Square]]:
     rows = list(islice(_rows(source, n), _MOST_ROWS))
     if n and not any(row for _, row in rows):
         raise ValueError("the input holds no grid of Q, x and .")
-    if any("." in row for _, row in rows):  # Then a blank row is only a gap.
+    if has_dots := any("." in row for _, row in rows):  # Then a blank row is only a gap.
         rows = [(line, row) for line, row in rows if row.strip()]
     elif source.is_spreadsheet:  # It goes on with blank cells for ever.
         rows += [(0, " " * 2 * n)] * n
@@ -26,6 +26,10 @@ def puzzle_squares(source: Source, n: int) -> tuple[list[Square], list[Square]]:
     columns = zip(*(row for _, row in grid), strict=False)
     left = _start("".join(map(max, columns)), n, "columns")
     for line, row in grid:
+        if not row:
+            raise fault(line, f"this text stands among the {n:,} rows of the grid")
+        if has_dots and " " in row[:n] and len(row) > n:  # Any of its blanks may be a margin.
+            raise fault(line, "put a . in each open square of this row, as in the others")
         if len(row) < left + n or row[left + n :].strip():
             width = counted(len(row.rstrip() or row), "square")
             raise fault(line, f"this row has {width}, but N is {n}")
