@@ -101,6 +101,7 @@ def test_a_bad_weight_on_the_first_line_is_not_taken_for_a_header(refusal, first
         (b"%PDF-1.7\nab\n", {}, "a PDF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "save it as CSV"),
         (b"<!DOCTYPE html>\nab\n", {}, "HTML"),
+        ("<?xml?>\n<a>\nab\n</a>".encode("utf-16"), {}, "XML"),
         (zip_of("xl/workbook.xml", "other"), {}, "save it as CSV"),
         (zip_of("one.txt", "two.txt"), {}, "2 files"),
         (zip_of("one.txt")[:-10], {}, "damaged"),

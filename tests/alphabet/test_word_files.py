@@ -298,6 +298,59 @@ def test_a_column_of_phrases_is_refused_and_never_passed_over(read, text, advice
     assert list(read(text, **advice)) == WORDS
 
 
+def test_a_long_list_of_phrases_is_not_read_as_words_with_definitions(read):
+    words = [first + second for first in string.ascii_lowercase for second in "aeiou"]
+    common, rare = words[:8], words[8:]
+    phrases = [f"{start} {end}" for start in common for end in rare[:20]]
+    phrases += [f"{start}{end} of it" for start in rare for end in "xy"]
+    with pytest.raises(WordFileError, match="cut out of phrases"):
+        read("\n".join(sorted(phrases)))
+    senses = [f"{word} a {sense}" for word in words for sense in ("thing", "place", "deed")]
+    assert list(read("\n".join(senses))) == list(Words(words))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"About": "Mine", "1": "ghost", "2": "café", "3": "anno"},
+        {"words": {"1": "ghost", "2": "café", "3": "anno"}},
+        {**dict.fromkeys("01234", 7), "ghost": 3, "café": 2, "anno": 1},
+        {**dict.fromkeys("01234", "7"), "ghost": "3", "café": "2", "anno": "1"},
+    ],
+)
+def test_json_keys_that_are_ranks_are_not_the_words(read, value):
+    assert list(read(json.dumps(value))) == WORDS
+
+
+FORMS = {word: [word + "s"] for word in WORDS}
+
+
+@pytest.mark.parametrize(
+    ("value", "column"),
+    [
+        (FORMS, 1),
+        ({word: {"rank": 1} for word in WORDS}, 1),
+        ({"ghost": ["a", "b"], "café": "c", "anno": "d"} | {f"{n}th": "e" for n in range(60)}, 1),
+        ({"rare": ["ox"], "usual": {"all": WORDS * 50}}, "usual"),
+        ({"en": dict(enumerate(WORDS)), "n": {"0": 5}}, "en"),
+    ],
+)
+def test_json_with_several_parts_is_refused_with_advice_that_works(read, value, column):
+    with pytest.raises(WordFileError, match=f"--column {column!r}"):
+        read(json.dumps(value))
+    assert list(read(json.dumps(value), column=column)) == WORDS
+
+
+def test_no_flag_is_advised_for_parts_within_a_part(read):
+    with pytest.raises(WordFileError, match="several parts; save the words"):
+        read(json.dumps({"en": FORMS, "nl": FORMS}), column="en")
+
+
+@pytest.mark.parametrize("title", ["My list\n\n", "Birds\n=====\n"])
+def test_a_header_below_a_title_is_dropped_as_the_warning_advises(read, title):
+    assert list(read(title + "Word\nghost\ncafé\nanno", header=True)) == WORDS
+
+
 def test_a_list_with_tick_boxes_loses_no_word(read):
     assert list(read("- [x] ghost\n- [ ] café\n- [x] anno")) == WORDS
 
@@ -316,6 +369,8 @@ def test_a_sorted_list_may_start_with_many_entries_that_are_no_words(read):
     [
         ("Birds\n\nwren\nowl\nduck", "--header"),
         ("english,dutch\ncat,kat", "--header"),
+        ("My birds\n\nWord\nwren\nowl", "--header"),
+        ("Birds\n=====\nword\nwren\nowl", "--header"),
         ("Top 100\ncat 5\ndog 4", "--header"),
         ("term,termijn\ncat,kat", "--no-header"),
     ],

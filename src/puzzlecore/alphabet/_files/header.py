@@ -82,7 +82,8 @@ def _below_details(rows: list[Row], first: Row, is_wide: bool) -> Row | None:
     has_title = first is not rows[0] or _alone_has_capital(first, rows[1:], 0)
     for at, row in enumerate(rows[:TOP_ROWS]):
         names = set(names_of(row)) - {""}
-        is_apart = at > 0 and row.line > rows[at - 1].line + 1 and (has_title or at == 1)
+        has_gap = row.line > rows[at - 1].line + 1 or rows[at - 1].cell(0)[:3] in ("===", "---")
+        is_apart = at > 0 and has_gap and (has_title or at == 1)
         is_usual = len(names & _KNOWN_NAMES) > 1 or (is_apart and "word" in names)
         is_translation = len(names) > 1 and names <= _WORD_IN_ANY_LANGUAGE
         if is_usual and names & _WORD_IN_ANY_LANGUAGE and not is_translation:

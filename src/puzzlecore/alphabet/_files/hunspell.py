@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from puzzlecore._files.decoding import codec_name
@@ -67,11 +68,8 @@ def _stems(source: Source, affixes: str) -> Iterator[str]:
                 empty[flag].append(re.compile(anchored.format(_pattern(condition))))
     changes = {old: new for old, new, *_ in lines["OCONV"][1:]} | dict.fromkeys(first["IGNORE"], "")
     changed = re.compile("|".join(map(re.escape, sorted(changes, key=len)[::-1])) or "(?!)")
-    left_out, has_count = 0, _COUNT.match(source.head)
-    for _, line in source.lines(LINE_LIMIT):
-        if has_count:
-            has_count = None if line.strip() else has_count
-            continue
+    count, left_out = _COUNT.match(source.head), 0
+    for _, line in islice(source.lines(LINE_LIMIT), count[0].count("\n") + 1 if count else 0, None):
         stem, *rest = _SLASH.split(_FIELDS.split(line, 1)[0].strip(), 1)
         its = flags(rest[0].partition(" ")[0]) if rest else set()
         unchanged = (condition.search(stem) for flag in its for condition in empty[flag])

@@ -9,13 +9,14 @@ from typing import Any
 from puzzlecore._arguments import quoted
 from puzzlecore._files.delimited import Row, most
 from puzzlecore._files.json_text import BETWEEN_VALUES, json_values
-from puzzlecore._files.numerals import Stored
+from puzzlecore._files.numerals import Stored, is_numeric
 from puzzlecore._files.source import Source
 from puzzlecore.alphabet._files.header import name_of
 from puzzlecore.alphabet._files.word_table import HEAD_ROWS, LINE_LIMIT, Layout, WordTable
 from puzzlecore.alphabet._lists.collect import EntryBatch, batches_of
 
 _MOST_KEYS = 100  # The first keys of a list of objects are its columns.
+_MOST_DETAILS = 100  # Keys and values beside the words. More may be words too.
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
 _OPENING = re.compile(BETWEEN_VALUES.pattern + r"""[\[{]\s*+(["'\[\]{}]|\d+\s*,)?""")
 
@@ -26,9 +27,7 @@ def read(source: Source, layout: Layout) -> Iterator[EntryBatch] | None:
         return None
     value: Any = list(json_values(text := source.whole("JSON"), source))
     if len(value) == 1 and (type(value[0]) is list or source.suffix not in _LINES_SUFFIXES):
-        value = value[0]
-    while type(value) is tuple and any(isinstance(inner, list | tuple) for _, inner in value):
-        value, layout = _unwrapped(value, layout, source.notes)
+        value, layout = _unwrapped(value[0], layout, source.notes)
     kinds, keys = set(map(type, value)), None
     if type(value) is tuple and (layout.needs_a_table or most(type(x) is Stored for _, x in value)):
         keys, layout = [], layout._replace(column=layout.column or 1)
@@ -48,16 +47,29 @@ def read(source: Source, layout: Layout) -> Iterator[EntryBatch] | None:
     return WordTable(source, layout, None, keys, partial(_place, text)).batches(rows)
 
 
-def _unwrapped(wrapper: Any, layout: Layout, notes: list[str]) -> tuple[Any, Layout]:
-    """The one list in an object, or the one that `column` names."""
-    nested = [(key, value) for key, value in wrapper if isinstance(value, list | tuple)]
-    named = [pair for pair in nested if name_of(pair[0]) == name_of(str(layout.column or "\0"))]
-    (key, value), *others = named or [pair for pair in nested if type(pair[1]) is list] or nested
-    if others:
-        keys = f"{quoted(key)} or {quoted(others[0][0])}"
-        raise ValueError(f"several keys hold nested words; give --column one, such as {keys}")
-    notes.append(f"read only what the JSON has under {quoted(key)}")
-    return value, layout._replace(column=None) if named else layout
+def _unwrapped(value: Any, layout: Layout, notes: list[str]) -> tuple[Any, Layout]:
+    """Go down to the only part that may hold words, or to the one that `column` names."""
+    given = layout.column
+    while type(value) is tuple and (parts := [p for p in value if type(p[1]) in (list, tuple)]):
+        named = [part for part in parts if name_of(part[0]) == name_of(str(layout.column or "\0"))]
+        (key, inner), *others = named or [part for part in parts if type(part[1]) is list] or parts
+        if not named and (others or _size([p for p in value if p[0] != key]) > _MOST_DETAILS):
+            if layout.column == 1:
+                break
+            key = quoted(max(parts, key=_size)[0])
+            flags = f"give --column 1 if keys such as {key} are the words, or else --column {key}"
+            advice = flags if layout.column == given else "save the words as a list of their own"
+            raise ValueError(f"the JSON has several parts; {advice}")
+        notes.append(f"read only what the JSON has under {quoted(key)}")
+        value, layout = inner, layout._replace(column=None) if named else layout
+    if type(value) is tuple and not layout.needs_a_table:  # From rank to word, it is a list.
+        ranked = [item for key, item in value if key.isdecimal() and not is_numeric(_cell(item))]
+        value = ranked if 2 * len(ranked) > len(value) else value
+    return value, layout
+
+
+def _size(value: Any) -> int:
+    return sum(map(_size, value)) if type(value) in (list, tuple) else 1
 
 
 def _cell(value: Any) -> str:

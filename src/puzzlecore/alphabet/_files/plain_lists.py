@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
+from puzzlecore._arguments import quoted
 from puzzlecore._files.delimited import COMMENT
 from puzzlecore._files.source import Source
-from puzzlecore.alphabet._files.header import WORD_NAMES, are_known
+from puzzlecore.alphabet._files.header import TOP_ROWS, WORD_NAMES, are_known
 from puzzlecore.alphabet._files.word_table import LINE_LIMIT, Layout
 from puzzlecore.alphabet._lists.collect import EntryBatch, batches_of
 from puzzlecore.alphabet._lists.spelling import is_word
@@ -32,10 +33,12 @@ _ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[nrt\\])")
 
 
 def read_lines(source: Source) -> Iterator[EntryBatch]:
-    top = [(line[1].strip(), line[2]) for line in islice(_FILLED_LINE.finditer(source.head), 3)]
-    stands_apart = [bool(gap) for _, gap in top[:2]] == [True, False] and top[2:]
-    if top and is_word(top[0][0]) and (stands_apart or top[0][0].lower() in WORD_NAMES):
-        source.doubt("the first line was read as a word; if it is a title, give --header")
+    lines = islice(_FILLED_LINE.finditer(_UNDERLINED.sub(r"\1 \2", source.head)), TOP_ROWS)
+    top = [(line[1].strip(), bool(line[2])) for line in lines]
+    first = next((text for text, _ in top if is_word(text)), "")
+    stands_apart = len(top) > 2 and top[0] == (first, True) and not top[1][1]
+    if stands_apart or first.lower() in WORD_NAMES:
+        source.doubt(f"{quoted(first)} was read as a word; if it is a title, give --header")
     for index, block in enumerate(source.blocks(LINE_LIMIT)):
         if index == 0:  # Joined to its underline, a title of one word is skipped like any other.
             block = _UNDERLINED.sub(r"\1 \2", block)
@@ -63,12 +66,8 @@ def read_code(source: Source, layout: Layout) -> Iterator[EntryBatch] | None:
     if source.suffix not in _CODE_SUFFIXES and not _DECLARATION.match(source.head):
         return None
     layout.refuse_table("source code")
-    source.notes.append(
-        "source code: its quoted strings were read; --split takes each word in them"
-    )
+    source.notes.append("source code: its quoted strings were read; --split takes their words")
     source.check_count(sum(map((text := source.whole("code")).count, "\"'`\n")), "strings")
-    strings = filter(
-        None, (found["short"] or found["long"] for found in _COMMENT_OR_STRING.finditer(text))
-    )
+    strings = filter(None, (it["short"] or it["long"] for it in _COMMENT_OR_STRING.finditer(text)))
     unescape = partial(_ESCAPE.sub, lambda escape: codecs.decode(escape[0], "unicode_escape"))
     return batches_of(map(unescape, strings))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -85,14 +85,11 @@ class WordTable(NamedTuple):
 
         sample = (row.cell(weights - 1) for row in body if weights)
         reader = NumberReader(sample, self.source.options.decimal, self.separator)
-        cells = (
-            (row.line, row.cell(words - 1), row.cell(weights - 1)) for row in chain(body, rows)
-        )
+        cells = ((it.line, it.cell(words - 1), it.cell(weights - 1)) for it in chain(body, rows))
         while batch := list(islice(cells, _ROWS_AT_ONCE)):
             found = [self._weight(reader, *each) for each in batch] if weights else None
-            yield EntryBatch(
-                [str(entry) for _, entry, _ in batch], found
-            )  # The sieve takes no subclass.
+            entries = [str(entry) for _, entry, _ in batch]  # The sieve takes no subclass.
+            yield EntryBatch(entries, found)
         reader.finish(notes)
 
     def _place(self, line: int, entry: str = "") -> str:
@@ -106,9 +103,7 @@ class WordTable(NamedTuple):
             notes.append("the rows hold nothing but words; to read them all, give --split")
         if layout.header not in (None, True):
             return Row(0, [])
-        given = {
-            name_of(each) for each in (layout.column, layout.weight_column) if type(each) is str
-        }
+        given = {name_of(it) for it in (layout.column, layout.weight_column) if type(it) is str}
         named = (row for row in head[: header.TOP_ROWS] if given and given <= set(names_of(row)))
         top = next(named, None) or header.find(head, self.separator == SPACE, bool(layout.header))
         if layout.header is None and not given and header.may_be_either(top, head):
@@ -123,32 +118,30 @@ class WordTable(NamedTuple):
         for name in header.WORD_NAMES:  # Between spaces, it may be a word of a title.
             if name in names and (header.are_known(names) or not is_spaced):
                 return names.index(name) + 1
-        texts: dict[int, list[str]] = {}
-        for at, cell in sorted(pair for row in body for pair in enumerate(row.cells, 1)):
-            texts.setdefault(at, []).extend(
-                [] if _NOT_TEXT.fullmatch(cell) or is_numeric(cell) else [cell]
-            )
+        texts: dict[int, list[str]] = defaultdict(list)
+        for at, cell in (pair for row in body for pair in enumerate(row.cells, 1)):
+            texts[at] += [] if _NOT_TEXT.fullmatch(cell) or is_numeric(cell) else [cell]
         fullest = max(map(len, texts.values()))
         filled = [at for at, cells in texts.items() if cells and 4 * len(cells) >= fullest]
         varied = [at for at in filled if not _are_labels(texts[at])]
-        wordy = [at for at in varied if most(map(is_word, texts[at]))]
-        if self.place_in_json and self.names:  # Keys have no order, so the first is no likelier.
-            if wordy[1:]:
-                examples = " or ".join(quoted(top.cell(at - 1)) for at in wordy[:2])
+        wordy = [at for at in filled if most(map(is_word, texts[at]))]
+        if self.place_in_json and self.names and (keys := [at for at in varied if at in wordy]):
+            if keys[1:]:  # Keys have no order, so the first is no likelier.
+                examples = " or ".join(quoted(top.cell(at - 1)) for at in keys[:2])
                 raise ValueError(f"several keys hold words; give --column one, such as {examples}")
-            varied = wordy or varied
+            varied = keys
         column = varied[0] if varied else max(texts, key=lambda at: len(set(texts[at])))
         is_cut = is_spaced and not self.source.options.separator and _are_phrases(body, filled)
         is_unusable = len(texts) > 1 and most(not is_word(cell) for cell in texts[column])
         # A sorted list may start with many entries such as 3D, beside nothing but numbers.
         if is_cut or (is_unusable and (filled[1:] or most(" " in cell for cell in texts[column]))):
             row = next((row for row in body if not is_word(row.cell(column - 1))), body[-1])
-            split = (
-                f"{self._place(row.line)} was split into {', '.join(map(quoted, row.cells[:8]))}"
-            )
+            cells = ", ".join(map(quoted, row.cells[:8]))
             problem = "seems cut out of phrases" if is_cut else "holds few words"
-            raise ValueError(f"column {column} {problem}: {split}; give --separator or --column")
-        if any(most(map(is_word, texts[at])) for at in filled if at != column):
+            advice = "give --separator or --column" if self.separator else "give --column"
+            split = f"{self._place(row.line)} was split into {cells}"
+            raise ValueError(f"column {column} {problem}: {split}; {advice}")
+        if set(wordy) - {column}:
             self.source.notes.append("other columns hold words too; to read one, give --column")
         return column
 
@@ -156,14 +149,14 @@ class WordTable(NamedTuple):
         """The column of weights, or 0 if none is wanted."""
         names = dict(enumerate(names_of(top), 1))
         usual = [at for name in header.WEIGHT_NAMES for at in names if names[at] == name]
-        numbers = [at + 1 for at in header.number_columns(body)]
 
         def fitness(column: int) -> tuple[bool, bool, int]:
             counts_rows = all(row.cell(column - 1) == str(at) for at, row in enumerate(body, 1))
             is_other = counts_rows or names.get(column) in header.NOT_WEIGHT_NAMES
             return is_other, column < words, abs(column - words)
 
-        choices = [at for at in dict.fromkeys(usual + sorted(numbers, key=fitness)) if at != words]
+        numbers = sorted((at + 1 for at in header.number_columns(body)), key=fitness)
+        choices = [at for at in dict.fromkeys(usual + numbers) if at != words]
         if not self.layout.weights:
             self.source.notes += ["each word counts once; --weights weighs it"] if choices else []
             return 0
@@ -195,7 +188,7 @@ def _are_phrases(body: list[Row], columns: list[int]) -> bool:
     """Whether spaces part the words of phrases: many rows have one word, or a few begin many."""
     starts = [row.cells[columns[0] - 1 :] for row in body[1:] if columns]
     longer = Counter(cells[0] for cells in starts if cells[1:] and is_word(cells[1].rstrip(",")))
-    repeats = sum(count - 1 for _, count in longer.most_common(3))
+    repeats = sum(count - 1 for _, count in longer.most_common(3 + len(starts) // 50))
     lone = sum(len(cells) == 1 for cells in starts)
     return longer.total() > len(starts) / 3 and 4 * (repeats + lone) > len(starts) > 3
 
@@ -214,5 +207,4 @@ def _given(column: int | str | None, top: Row, body: list[Row]) -> int | None:
 
 
 def _named(column: int, top: Row) -> str:
-    name = top.cell(column - 1)
-    return f"column {column} ({quoted(name)})" if name else f"column {column}"
+    return f"column {column}" + (f" ({quoted(name)})" if (name := top.cell(column - 1)) else "")
