@@ -1,9 +1,10 @@
 """Fuzz the word-file reader: any bytes give a list that can be used, or a WordFileError.
 
     pip install atheris
-    python tools/fuzz_words.py "$(mktemp -d)" tests/alphabet/word-files -max_total_time=600
+    python tools/fuzz_words.py -max_total_time=600
 
-The last five bytes of an input choose the file's name and the options.
+Unless it is given inputs, it starts from the tests' sample files. The last five bytes of an input
+choose the file's name and the options.
 """
 
 import sys
@@ -21,6 +22,7 @@ with atheris.instrument_imports(include=["puzzlecore"]):
     from puzzlecore.alphabet import Words
     from puzzlecore.alphabet._files import word_file  # noqa: F401 - or it would load too late.
 
+SAMPLES = Path(__file__).parents[1] / "tests" / "alphabet" / "word-files"
 SUFFIXES = [".txt", ".csv", ".tsv", ".json", ".jsonl", ".dic", ".js", ".py", ".csv.gz"]
 ENCODINGS = [None] * 9 + ["utf-8", "utf-16", "utf-32-be", "utf-7", "cp1251", "gbk", "iso2022_jp"]
 COLUMNS = [None] * 5 + [1, 2, "word"]
@@ -68,5 +70,8 @@ def read_one(data: bytes) -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", UserWarning)
-    atheris.Setup([*sys.argv, f"-timeout={SECONDS_TO_HANG}"], read_one)
+    has_inputs = not all(argument.startswith("-") for argument in sys.argv[1:])
+    # New inputs are saved in the first folder.
+    corpus = [] if has_inputs else [tempfile.mkdtemp(dir=FOLDER.name), str(SAMPLES)]
+    atheris.Setup([*sys.argv, *corpus, "-max_len=4096", f"-timeout={SECONDS_TO_HANG}"], read_one)
     atheris.Fuzz()

@@ -240,6 +240,7 @@ def test_an_old_excel_file_is_read_from_its_first_sheet(read):
         ("NEEDAFFIX n\nPFX p Y 2\nPFX p c c c.\nPFX p 0 0/n .", "cat/pn dog/pn", "cat"),
         ("AF 2\nAF sn\nAF n\nNEEDAFFIX n\nSFX s Y 1\nSFX s 0 0 [a-t]", "cat/1 hen/1 bat/2", "cat"),
         ("OCONV 2\nOCONV ĳ ij\nOCONV ĳs ice", "mĳn ĳs", "mijn ice"),
+        ("NEEDAFFIX n\nSFX\nSFX s\nPFX s 0\nOCONV\nOCONV\nAF\nIGNORE", "cat dog/sn", "cat"),
         ("IGNORE xy", "cxat dyog C#", "cat dog"),
         ("WARN w\nFORBIDWARN", "cat/w dog", "dog"),
         ("WARN w", "cat/w a\\/b", "cat"),

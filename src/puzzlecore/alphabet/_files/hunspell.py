@@ -46,7 +46,7 @@ def _stems(source: Source, affixes: str) -> Iterator[str]:
     """The stems that are words as they stand, spelled as Hunspell would print them."""
     lines = defaultdict(list)  # The fields of each line of the .aff, by its first.
     for fields in filter(None, map(re.compile(r"[^ \t]+").findall, re.split("[\r\n]", affixes))):
-        lines[fields[0]].append([*fields[1:], "", "", ""])
+        lines[fields[0]].append([*fields[1:], "", "", "", ""])
     first = defaultdict(str, {key: each[0][0] for key, each in lines.items()})
     flags_in = re.compile(_ONE_FLAG.get(first["FLAG"], "[^\ufffd]")).findall
     # With AF lines, of which the first is a count, an entry has the number of one for its flags.
@@ -60,11 +60,12 @@ def _stems(source: Source, affixes: str) -> Iterator[str]:
 
     virtual = marking("NEEDAFFIX", "PSEUDOROOT")
     barred = marking("FORBIDDENWORD", "ONLYINCOMPOUND", "WARN" if "FORBIDWARN" in first else "")
+    needs_more = virtual | barred | marking("CIRCUMFIX")
     empty = defaultdict(list)  # By flag, the conditions of the affixes that change nothing.
     for kind, anchored in (("PFX", "^{}"), ("SFX", "{}$")):
         for flag, cut, affix, condition, *_ in lines[kind]:
             added, _, next_flags = affix.partition("/")
-            if cut == added and not flags(next_flags) & (virtual | barred | marking("CIRCUMFIX")):
+            if cut and cut == added and not flags(next_flags) & needs_more:
                 empty[flag].append(re.compile(anchored.format(_pattern(condition))))
     changes = {old: new for old, new, *_ in lines["OCONV"][1:]} | dict.fromkeys(first["IGNORE"], "")
     changed = re.compile("|".join(map(re.escape, sorted(changes, key=len)[::-1])) or "(?!)")
