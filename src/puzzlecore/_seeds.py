@@ -20,8 +20,13 @@ Rng: TypeAlias = (
 _DRAWN_SEED_BITS = 53  # The most that every JSON reader keeps exact.
 
 
-def seed_of(rng: Rng) -> int:
-    """One integer that stands for `rng`: given back as `rng`, it repeats the run."""
+def seed_of(rng: Rng, stored: object = None) -> int:
+    """One integer that stands for `rng`: given back as `rng`, it repeats the run.
+
+    Without `rng`, it is a checkpoint's `stored` seed. A senseless one is refused on resuming.
+    """
+    if rng is None and type(stored) is int and stored >= 0:
+        return stored
     if rng is None:
         import random
 

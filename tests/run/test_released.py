@@ -155,3 +155,14 @@ def test_no_parameter_of_any_kind_of_job_may_be_absurd(tmp_path, path):
             elif name in fields_of(path)["parameters"] or "words_sha256" in path.read_text():
                 with pytest.raises(CheckpointError, match="damaged"):
                     runs.status(changed)
+
+
+@pytest.mark.parametrize("seed", [-1, True, "1"])
+@pytest.mark.parametrize(
+    ("search", "problem"), [(alphabet.anneal, WORDS), (ranking.anneal, [[0, 1], [2, 0]])]
+)
+def test_a_senseless_seed_is_blamed_on_the_checkpoint(tmp_path, search, problem, seed):
+    search(problem, restarts=1, checkpoint=(path := tmp_path / "run"))
+    edit(path, lambda fields: {"parameters": {**fields["parameters"], "seed": seed}})
+    with pytest.raises(CheckpointError):
+        search(problem, restarts=1, checkpoint=path)

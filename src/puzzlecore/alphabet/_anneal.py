@@ -212,8 +212,6 @@ class AnnealRequest(NamedTuple):
         elif method == "auto":
             shaped = any(value is not None for value in (restarts, steps, temperature))
             method = USUAL_METHOD if shaped or options.time_limit is None else TIMED_METHOD
-        if rng is None and isinstance(begun.get("seed"), int):
-            rng = begun["seed"]
         return AnnealRequest(
             method,
             None if restarts is None else whole_number("restarts", restarts, 1, NEVER),
@@ -221,7 +219,7 @@ class AnnealRequest(NamedTuple):
             None if target is None else _checked_target(target),
             start,
             None if temperature is None else non_negative("temperature", temperature),
-            seed_of(rng),
+            seed_of(rng, begun.get("seed")),
         )
 
     def job(self, words: Words, problem: WordProblem, is_timed: bool) -> "AlphabetAnnealJob":

@@ -136,9 +136,7 @@ def anneal(
     if restarts is not None:
         restarts = whole_number("restarts", restarts, 1, NEVER)
     target = None if target is None else _checked_target(target)
-    if rng is None and isinstance(begun := stored_parameters(options).get("seed"), int):
-        rng = begun
-    seed, matrix = seed_of(rng), as_matrix(matrix)
+    seed, matrix = seed_of(rng, stored_parameters(options).get("seed")), as_matrix(matrix)
     rows = None if start is None else matrix._rows_of(start, "start")
 
     started = time.monotonic()
