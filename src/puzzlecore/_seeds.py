@@ -20,6 +20,11 @@ Rng: TypeAlias = (
 _DRAWN_SEED_BITS = 53  # The most that every JSON reader keeps exact.
 
 
+def check_shard_has_seed(shard: object, rng: Rng) -> None:
+    if shard is not None and rng is None:
+        raise ValueError("shard needs rng, so that all shards belong to one run")
+
+
 def seed_of(rng: Rng, stored: object = None) -> int:
     """One integer that stands for `rng`: given back as `rng`, it repeats the run.
 

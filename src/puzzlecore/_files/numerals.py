@@ -31,6 +31,15 @@ def is_numeric(cell: str) -> bool:
     return _NUMERIC.fullmatch(cell) is not None
 
 
+def is_run(cells: Iterable[str | int]) -> bool:
+    """Whether the cells count up from 0 or 1, as an index does."""
+    rest = iter(cells)
+    first = str(next(rest, 0))
+    if first not in ("0", "1"):
+        return False
+    return all(str(cell) == str(number) for number, cell in enumerate(rest, int(first) + 1))
+
+
 def _readings(cell: str) -> dict[str, Decimal]:
     """The cell's value under each decimal mark that fits it."""
     text = cell if cell.isascii() else cell.translate(_PLAIN_SIGNS)

@@ -22,7 +22,7 @@ from puzzlecore._run import RunOptions, long_job, run_to_result, stored_paramete
 from puzzlecore._run.fields import real, text, whole
 from puzzlecore._run.job import Json, RunState
 from puzzlecore._run.options import Path, Progress
-from puzzlecore._seeds import Rng, seed_of
+from puzzlecore._seeds import Rng, check_shard_has_seed, seed_of
 from puzzlecore.alphabet._lists.scale import WEIGHT_LIMIT, Scale
 from puzzlecore.alphabet._old_checkpoints import as_begun, as_rounded, run_then
 from puzzlecore.alphabet._problem import (
@@ -161,13 +161,12 @@ def anneal(
         shard=shard,
         on_best=on_best,
     )
-    if shard is not None and rng is None:
-        raise ValueError("shard needs rng, so that all shards belong to one run")
+    check_shard_has_seed(shard, rng)
     request = AnnealRequest(method, restarts, steps, target, start, temperature, rng)
-    request, keep = request.checked(options), checked_keep(keep)
+    begun = stored_parameters(options)
+    request, keep = request.checked(options, begun), checked_keep(keep)
     words = as_words(words)
     started = time.monotonic()
-    begun = stored_parameters(options)
     words = as_begun(words, begun)
     rounded = as_rounded(words, begun)
     searched = rounded or words
@@ -198,7 +197,7 @@ class AnnealRequest(NamedTuple):
     temperature: float | None = None
     rng: Rng = None
 
-    def checked(self, options: RunOptions) -> "AnnealRequest":
+    def checked(self, options: RunOptions, begun: dict[str, Json]) -> "AnnealRequest":
         """With a method and an integer seed. This needs no word list, and so comes before it."""
         method, restarts, steps, target, start, temperature, rng = self
         if method not in ("auto", *_METHOD_NAMES):
@@ -206,7 +205,6 @@ class AnnealRequest(NamedTuple):
             raise ValueError(f"method must be auto or {names}, not {quoted(method)}")
         if method != "auto" and temperature is not None:
             _check_takes_temperature(method)
-        begun = stored_parameters(options)
         if method == "auto" and begun.get("method") in _METHOD_NAMES:
             method = begun["method"]
         elif method == "auto":

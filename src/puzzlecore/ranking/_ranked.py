@@ -18,7 +18,7 @@ from puzzlecore._run import RunOptions, long_job, run_to_result, stored_paramete
 from puzzlecore._run.fields import real, text, typed, whole
 from puzzlecore._run.job import Json, RunState
 from puzzlecore._run.options import Path, Progress
-from puzzlecore._seeds import Rng, seed_of
+from puzzlecore._seeds import Rng, check_shard_has_seed, seed_of
 from puzzlecore.ranking._matrix import Matrix, as_matrix
 from puzzlecore.ranking._points import Points
 from puzzlecore.ranking._row_labels import Labels
@@ -131,12 +131,12 @@ def anneal(
         shard=shard,
         on_best=on_best,
     )
-    if shard is not None and rng is None:
-        raise ValueError("shard needs rng, so that all shards belong to one run")
+    check_shard_has_seed(shard, rng)
     if restarts is not None:
         restarts = whole_number("restarts", restarts, 1, NEVER)
     target = None if target is None else _checked_target(target)
-    seed, matrix = seed_of(rng, stored_parameters(options).get("seed")), as_matrix(matrix)
+    stored_seed = stored_parameters(options).get("seed") if rng is None else None
+    seed, matrix = seed_of(rng, stored_seed), as_matrix(matrix)
     rows = None if start is None else matrix._rows_of(start, "start")
 
     started = time.monotonic()

@@ -11,7 +11,7 @@ from typing import Self
 from puzzlecore._arguments import printable
 from puzzlecore._errors import CheckpointError
 from puzzlecore._run.checkpoint.old_formats import layout_to_go_on
-from puzzlecore._run.checkpoint.provenance import Logbook, Stretch, joined
+from puzzlecore._run.checkpoint.provenance import Logbook, joined, stretches_at
 from puzzlecore._run.checkpoint.record import MAGIC, Record, decode, encode, making_sense, may_begin
 from puzzlecore._run.files import beside, once_free, write_whole
 from puzzlecore._run.job import Job, Turn
@@ -95,7 +95,7 @@ class Checkpoint:
             problem = f"{self._name} lies on a file system without locks; start no second run on it"
             warnings.warn(problem, stacklevel=1)
         ledger, record = self._load()  # The last holder may have saved since.
-        done, paused = joined(ledger.pieces), joined(_paused_stretches(ledger))
+        done, paused = joined(ledger.pieces), joined(stretches_at(ledger.paused))
         self._logbook = Logbook(record.runs, done, paused)
         try:
             self._write(ledger, self.seconds, ())
@@ -199,7 +199,7 @@ class Checkpoint:
             paused=sorted(ledger.paused.items()),
             parts=ledger.layout.parts,
             interleaved=ledger.layout.interleaved,
-            runs=self._logbook.runs(joined([*ledger.pieces, *_paused_stretches(ledger)]), remote),
+            runs=self._logbook.runs(joined([*ledger.pieces, *stretches_at(ledger.paused)]), remote),
         )
         try:
             write_whole(self._path, encode(record), self._draft)
@@ -208,7 +208,3 @@ class Checkpoint:
             now = time.monotonic()
             gap = max(SAVE_SECONDS, WORK_PER_SAVE * (now - started))
             self._next_save = now + min(gap, LONGEST_GAP_SECONDS)
-
-
-def _paused_stretches(ledger: Ledger) -> list[Stretch]:
-    return [(position, position + 1) for position in ledger.paused]

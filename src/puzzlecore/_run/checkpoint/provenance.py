@@ -79,6 +79,10 @@ def joined(stretches: Iterable[Sequence[int]]) -> list[Stretch]:
     return found
 
 
+def stretches_at(positions: Iterable[int]) -> list[Stretch]:
+    return [(position, position + 1) for position in positions]
+
+
 def without(stretches: list[Stretch], others: list[Stretch]) -> list[Stretch]:
     """The positions that are not among the others. Both lists are `joined`."""
     found, index = [], 0

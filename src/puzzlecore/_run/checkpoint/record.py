@@ -12,7 +12,13 @@ from typing import Any, NamedTuple
 
 from puzzlecore._errors import CheckpointError
 from puzzlecore._run.checkpoint.old_formats import upgraded
-from puzzlecore._run.checkpoint.provenance import Run, checked_runs, joined, unrecorded
+from puzzlecore._run.checkpoint.provenance import (
+    Run,
+    checked_runs,
+    joined,
+    stretches_at,
+    unrecorded,
+)
 from puzzlecore._run.fields import real, typed, whole
 from puzzlecore._run.job import Job, Json, RunState, SummingJob
 from puzzlecore._run.ledger import Piece, state_of
@@ -67,7 +73,7 @@ class Record(NamedTuple):
 
     def may_be_from_format_1(self) -> bool:
         """Whether it holds work that none of its runs owns to."""
-        paused = [(position, position + 1) for position, _ in self.paused]
+        paused = stretches_at(position for position, _ in self.paused)
         return bool(unrecorded(joined([*self.pieces, *paused]), self.runs))
 
     def fields(self) -> dict[str, Json]:

@@ -7,6 +7,7 @@ from itertools import chain, groupby, islice, pairwise, takewhile
 from typing import Literal, NamedTuple, TypeVar
 
 from puzzlecore._arguments import counted, quoted
+from puzzlecore._files.numerals import is_run
 from puzzlecore._files.source import Source
 from puzzlecore.queens._attacks import attacks, listed_solutions
 from puzzlecore.queens._board import LARGEST_BOARD
@@ -62,7 +63,7 @@ def readings(source: Source) -> Iterator[FoundBoards]:
     found = _boards(_without_asides(_rows(source), source.notes))
     if not (first := next(found, None)):
         raise ValueError("the input holds no board")
-    may_be_header, is_noted = len(first.columns) > 1 and _count_up(first.columns), False
+    may_be_header, is_noted = len(first.columns) > 1 and is_run(first.columns), False
     for each in chain([first], found):
         if may_be_header and each is not first and each.boards == 1:
             may_be_header = not attacks(each.columns, 1)  # Else the verdict is the same either way.
@@ -202,7 +203,7 @@ def _without_asides(rows: Iterable[_Row], notes: list[str]) -> Iterator[_Row]:
         if width == indexed_width and row.form not in ("prose", "grid") and not row.listing:
             yield (above := _numbers(row.line, row.cells[1:]))
             continue
-        is_header = width > 0 and (row.form == "prose" or _count_up(row.cells))
+        is_header = width > 0 and (row.form == "prose" or is_run(row.cells))
         has_index = is_header and len(below.cells) == width + 1 and below.cells[0] in ("0", "1")
         is_ruler = is_header and width > 3 and beside & {"grid", "bits"}
         is_alone = row.form == "number" and "number" not in beside and beside != {"end"}
@@ -218,12 +219,6 @@ def _without_asides(rows: Iterable[_Row], notes: list[str]) -> Iterator[_Row]:
         notes.append(f"passed over {lines} with no board, starting at line {first_skipped:,}")
 
 
-def _count_up(numbers: Sequence[str | int]) -> bool:
-    """Whether they are 0 1 2 or 1 2 3 and so on, as the numbers of columns are."""
-    first = 1 if numbers[0] in (1, "1") else 0
-    return all(str(at) == str(number) for at, number in enumerate(numbers, first))
-
-
 def _are_numbered(rows: list[_Row]) -> bool:
     """Whether the rows' first numbers count up, and the rest make better boards without them."""
     width = len(rows[0].cells)
@@ -236,7 +231,7 @@ def _are_numbered(rows: list[_Row]) -> bool:
 
 def _is_likely(numbers: list[int]) -> bool:
     """Whether they are bits with one queen, or name each column once."""
-    return sum(numbers) == 1 or _count_up(sorted(numbers))
+    return sum(numbers) == 1 or is_run(sorted(numbers))
 
 
 def _boards(rows: Iterable[_Row]) -> Iterator[FoundBoards]:
@@ -260,7 +255,7 @@ def _boards(rows: Iterable[_Row]) -> Iterator[FoundBoards]:
 def _column(line: int, numbers: list[int]) -> FoundBoards:
     """A board with one number on each line, unless the first may be the size of the rest."""
     n, *rest = numbers
-    fits = n == len(rest) > 3 and _count_up(sorted(rest))
+    fits = n == len(rest) > 3 and is_run(sorted(rest))
     if fits and attacks(numbers, 1) and not attacks(_board(line, rest).columns, 1):
         raise fault(line, f"{n} may be the size of the board below; if so, put # before it")
     return _board(line, numbers)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from puzzlecore._arguments import counted, quoted
+from puzzlecore._files.numerals import is_run
 from puzzlecore._files.source import Source
 from puzzlecore.queens._constraints import Square
 from puzzlecore.queens._files.board_text import RULE, blocks, fault, squares, tidied, without_prose
@@ -57,14 +58,14 @@ def _start(outline: str, n: int, lines: str) -> int:
 
 def _rows(source: Source, n: int) -> Iterator[tuple[int, str]]:
     """Each row's line and squares. A title has no squares, and a rule or a ruler is no row."""
-    rulers = [[str(column + first) for column in range(n)] for first in (0, 1)]
     is_first = True  # Only then may a lone n be the size.
     for first, block in blocks(source):
         for line, text in enumerate(map(tidied, block.split("\n")), first):
             text += ",," * source.is_spreadsheet  # So that even a blank row has cells.
             rest, words = without_prose(text), re.findall(r"\w+", text)
             is_rule = RULE.fullmatch(text) and not re.fullmatch(f"[-_]{{{n}}}", text)
-            if not text or is_rule or words in rulers or (is_first and words == [str(n)]):
+            is_ruler = len(words) == n and is_run(words)
+            if not text or is_rule or is_ruler or (is_first and words == [str(n)]):
                 continue
             if rest is None and not re.search(r"\.\W?\.", text):  # That would be a mistyped row.
                 yield line, ""

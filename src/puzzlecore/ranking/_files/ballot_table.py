@@ -7,8 +7,9 @@ from typing import Any
 
 from puzzlecore._arguments import quoted
 from puzzlecore._files.delimited import Row, most
+from puzzlecore._files.numerals import is_run
 from puzzlecore.ranking._column_names import is_incidental, is_total, is_weight, named_place
-from puzzlecore.ranking._files.cell_numbers import GAPS, is_absent, is_number, is_run
+from puzzlecore.ranking._files.cell_numbers import GAPS, is_absent, is_number
 from puzzlecore.ranking._files.election import Election
 from puzzlecore.ranking._files.graded_ballots import Grades, graded_columns, is_grade
 from puzzlecore.ranking._files.matrix_options import MatrixReading

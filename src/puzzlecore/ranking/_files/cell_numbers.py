@@ -36,12 +36,6 @@ def is_absent(cell: str) -> bool:
     return cell in GAPS or cell.casefold() in _NOT_AVAILABLE
 
 
-def is_run(cells: Iterable[str]) -> bool:
-    """Whether the cells count up from 0 or 1, as an index does."""
-    cells = list(cells)
-    return any(cells == list(map(str, range(start, start + len(cells)))) for start in (0, 1))
-
-
 class CellNumbers:
     """Call `finish` after the last cell, since a late one may settle what 1.200 is."""
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from puzzlecore._arguments import quoted
 from puzzlecore._files.delimited import Row, most
+from puzzlecore._files.numerals import is_run
 from puzzlecore.ranking._column_names import named_place
-from puzzlecore.ranking._files.cell_numbers import is_absent, is_number, is_run
+from puzzlecore.ranking._files.cell_numbers import is_absent, is_number
 from puzzlecore.ranking._files.sampled_table import SampledTable
 from puzzlecore.ranking._row_labels import check_rows
 

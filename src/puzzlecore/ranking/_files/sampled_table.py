@@ -8,9 +8,10 @@ from itertools import chain
 
 from puzzlecore._arguments import quoted
 from puzzlecore._files.delimited import Row
+from puzzlecore._files.numerals import is_run
 from puzzlecore._files.source import Source
 from puzzlecore.ranking._column_names import is_total
-from puzzlecore.ranking._files.cell_numbers import CellNumbers, is_run
+from puzzlecore.ranking._files.cell_numbers import CellNumbers
 from puzzlecore.ranking._files.matrix_options import MatrixOptions
 
 MOST_TITLES = 20  # Rows above a header.

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted, quoted
 from puzzlecore._files.delimited import Row, most
+from puzzlecore._files.numerals import is_run
 from puzzlecore.ranking._column_names import is_total
-from puzzlecore.ranking._files.cell_numbers import GAPS, CellNumbers, is_absent, is_number, is_run
+from puzzlecore.ranking._files.cell_numbers import GAPS, CellNumbers, is_absent, is_number
 from puzzlecore.ranking._files.matrix_options import FORMS
 from puzzlecore.ranking._files.sampled_table import MOST_TITLES, SampledTable
 from puzzlecore.ranking._row_labels import MAX_ROWS, check_rows

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlecore._arguments import counted, quoted
+from puzzlecore._files.numerals import is_run
 from puzzlecore.ranking._column_names import is_total
-from puzzlecore.ranking._files.cell_numbers import is_run
 from puzzlecore.ranking._files.matrix_options import MatrixReading
 from puzzlecore.ranking._files.sampled_table import SampledTable, label_of
 from puzzlecore.ranking._files.square_grid import SquareGrid, loosely, margins, no_form
